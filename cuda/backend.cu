@@ -1,0 +1,164 @@
+// The CUDA back end: device memory, the L2 flush and the event clock.
+#include "harness/api/backend.hpp"
+
+#include <algorithm>
+
+#include "cuda/error.cuh"
+#include "cuda/launch.cuh"
+
+namespace polybench {
+namespace {
+
+using cuda::check;
+
+constexpr int block_threads = 256;
+
+// Long enough for the host to queue the first launches behind it.
+constexpr unsigned long long delay_nanoseconds = 100'000;
+
+__global__ void fill_pattern(Block block, std::uint64_t pattern) {
+  const std::size_t words = block.bytes / 8, first = cuda::global_x();
+  for (std::size_t i = first; i < words; i += std::size_t{gridDim.x} * blockDim.x)
+    reinterpret_cast<std::uint64_t*>(block.data)[i] = pattern;
+  if (first < block.bytes % 8)
+    block.data[words * 8 + first] = static_cast<std::byte>(pattern >> (8 * first));
+}
+
+// The buffer holds zeros, so the store never happens; it only keeps the loads alive.
+__global__ void read_through_cache(uint4* buffer, std::size_t count) {
+  unsigned seen = 0;
+  for (std::size_t i = cuda::global_x(); i < count; i += std::size_t{gridDim.x} * blockDim.x) {
+    const uint4 value = __ldcg(buffer + i);
+    seen |= value.x | value.y | value.z | value.w;
+  }
+  if (seen != 0) buffer->x = seen;
+}
+
+__device__ unsigned long long nanoseconds_now() {
+  unsigned long long now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+__global__ void delay() {
+  const unsigned long long end = nanoseconds_now() + delay_nanoseconds;
+  while (nanoseconds_now() < end) {
+  }
+}
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend() {
+    int count = 0;
+    check(cudaDriverGetVersion(&driver_version_));
+    if (driver_version_ == 0) throw Unavailable("no NVIDIA driver is installed");
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status != cudaSuccess)
+      throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status));
+    check(cudaGetDeviceProperties(&properties_, 0));
+  }
+
+  ~CudaBackend() override {
+    if (!started_) return;
+    release(flush_buffer_);
+    cudaEventDestroy(begin_);
+    cudaEventDestroy(end_);
+  }
+
+  Device device() const override {
+    return {properties_.name,
+            properties_.totalGlobalMem,
+            false,
+            {{"compute_capability",
+              std::to_string(properties_.major) + "." + std::to_string(properties_.minor)},
+             {"multiprocessors", std::to_string(properties_.multiProcessorCount)},
+             {"l2_bytes", std::to_string(properties_.l2CacheSize)},
+             {"driver", version_text(driver_version_)},
+             {"runtime", version_text(CUDART_VERSION)}}};
+  }
+
+  void start(int /*threads*/) override {
+    if (started_) return;
+    // A thread that sleeps while it waits would add its wake-up to every time.
+    check(cudaSetDeviceFlags(cudaDeviceScheduleSpin));
+    cudaFuncAttributes attributes;
+    if (cudaFuncGetAttributes(&attributes, delay) == cudaErrorNoKernelImageForDevice)
+      throw Unavailable("built for another GPU architecture: run make again on this machine");
+    check(cudaEventCreate(&begin_), "starting the GPU");
+    check(cudaEventCreate(&end_));
+    started_ = true;
+  }
+
+  Block allocate(std::size_t bytes) override {
+    void* data = nullptr;
+    check(cudaMalloc(&data, bytes), "allocating GPU memory");
+    return {static_cast<std::byte*>(data), bytes};
+  }
+
+  void release(Block block) noexcept override { cudaFree(block.data); }
+
+  void fill(Block block, std::uint64_t pattern) override {
+    fill_pattern<<<grid_for(block.bytes / 8), block_threads>>>(block, pattern);
+  }
+
+  void upload(Block to, const std::byte* from) override {
+    check(cudaMemcpy(to.data, from, to.bytes, cudaMemcpyHostToDevice), "copying to the GPU");
+  }
+  void download(std::byte* to, Block from) override {
+    check(cudaMemcpy(to, from.data, from.bytes, cudaMemcpyDeviceToHost), "copying from the GPU");
+  }
+  void copy(Block to, Block from) override {
+    check(cudaMemcpy(to.data, from.data, to.bytes, cudaMemcpyDeviceToDevice));
+  }
+
+  // Reading, not writing: dirty lines would be written back during the timed run. Four times the
+  // cache, since its replacement is not strictly by age.
+  void flush(std::span<const Block> /*blocks*/) override {
+    if (!flush_buffer_.data) {
+      flush_buffer_ = allocate(4 * static_cast<std::size_t>(properties_.l2CacheSize));
+      fill(flush_buffer_, 0);
+    }
+    const std::size_t count = flush_buffer_.bytes / sizeof(uint4);
+    read_through_cache<<<grid_for(count), block_threads>>>(
+        reinterpret_cast<uint4*>(flush_buffer_.data), count);
+  }
+
+  void finish() override {
+    check(cudaGetLastError(), "a CUDA call or launch failed");
+    check(cudaDeviceSynchronize(), "a GPU kernel failed");
+  }
+
+  // Without the delay, the first event would be passed before the host has launched anything.
+  DeviceTime time_on_device(const std::function<void()>& work) override {
+    delay<<<1, 1>>>();
+    check(cudaEventRecord(begin_));
+    work();
+    check(cudaEventRecord(end_));
+    finish();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, begin_, end_));
+    return {milliseconds * 1e-3, 1.5e-9 * delay_nanoseconds};
+  }
+
+ private:
+  unsigned grid_for(std::size_t items) const {
+    return std::min<unsigned>(cuda::blocks(items, block_threads),
+                              8 * properties_.multiProcessorCount);
+  }
+
+  int driver_version_ = 0;
+  cudaDeviceProp properties_{};
+  bool started_ = false;
+  Block flush_buffer_;
+  cudaEvent_t begin_ = nullptr, end_ = nullptr;
+};
+
+}  // namespace
+
+extern "C" POLYBENCH_EXPORT Backend* polybench_backend() { return new CudaBackend; }
+
+}  // namespace polybench

@@ -1,0 +1,76 @@
+// The one interface through which the harness uses a back end: memory, cache flush and clock.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "harness/api/manifest.h"
+
+namespace polybench {
+
+/// Something cannot run on this machine. The result is "skipped", not "failed".
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Memory on a back end. The host may not be able to read it.
+struct Block {
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+struct Device {
+  std::string name;
+  /// Its own memory; 0 where it computes in the host's.
+  std::size_t memory_bytes = 0;
+  bool threaded = false;
+  std::map<std::string, std::string> details;
+
+  bool is_host() const { return memory_bytes == 0; }
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual Device device() const = 0;
+
+  /// Readies the device, with this many host threads if it is threaded.
+  virtual void start(int threads) = 0;
+  /// Calls `task` on each host thread that a variant would use, with the thread's number.
+  virtual void on_each_thread(const std::function<void(int)>& task) { task(0); }
+
+  /// Aligned to at least 256 bytes. Pages are placed by the first `fill`.
+  virtual Block allocate(std::size_t bytes) = 0;
+  virtual void release(Block block) noexcept = 0;
+
+  /// Repeats the eight bytes of `pattern` over a block that is aligned to eight.
+  virtual void fill(Block block, std::uint64_t pattern) = 0;
+  virtual void upload(Block to, const std::byte* from) = 0;
+  virtual void download(std::byte* to, Block from) = 0;
+  virtual void copy(Block to, Block from) = 0;
+
+  /// Evicts the blocks from the caches, and leaves no dirty lines.
+  virtual void flush(std::span<const Block> blocks) = 0;
+
+  /// Returns when the whole device is idle. Throws if any work failed.
+  virtual void finish() = 0;
+
+  struct DeviceTime {
+    double seconds = 0;
+    /// How far the host's clock can exceed it when no work escapes the device's clock.
+    double blind_seconds = 0;
+  };
+  /// Times `work` by the device's own clock. Only for a device that is not the host.
+  virtual DeviceTime time_on_device(const std::function<void()>& /*work*/) { return {}; }
+};
+
+/// What a back end's module exports, under the name `polybench_backend`. Throws `Unavailable`.
+using BackendEntry = Backend*();
+
+}  // namespace polybench

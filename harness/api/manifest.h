@@ -1,0 +1,28 @@
+/* What a variant's module says of itself. The record has an ELF section of its own, so that the
+   planner reads it without running the module's code or loading the libraries it needs. */
+#ifndef POLYBENCH_MANIFEST_H
+#define POLYBENCH_MANIFEST_H
+
+/* Raised whenever a module built earlier could no longer be called. */
+#define POLYBENCH_MODULE_VERSION 1
+
+#define POLYBENCH_MANIFEST_FLOAT 1
+#define POLYBENCH_MANIFEST_DOUBLE 2
+#define POLYBENCH_MANIFEST_INT 4
+
+struct polybench_manifest {
+  unsigned version;
+  unsigned types;   /* POLYBENCH_MANIFEST_FLOAT and the others, or-ed */
+  unsigned classic; /* the module holds a classic kernel function, not a C++ variant */
+  char backend[20];
+};
+
+#define POLYBENCH_MANIFEST_SECTION "polybench_manifest"
+#define POLYBENCH_MANIFEST(types, classic, backend)                                           \
+  __attribute__((used,                                                                        \
+                 section(POLYBENCH_MANIFEST_SECTION))) static const struct polybench_manifest \
+      polybench_module_manifest = {POLYBENCH_MODULE_VERSION, types, classic, backend}
+
+#define POLYBENCH_EXPORT __attribute__((visibility("default")))
+
+#endif

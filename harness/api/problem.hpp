@@ -1,0 +1,102 @@
+// A kernel at given sizes and type, as the harness sees it: plain data, made by `Definition`.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/api/draw.hpp"
+#include "harness/api/element_type.hpp"
+
+namespace polybench {
+
+/// Name and value, in the order of the classic header.
+using Sizes = std::vector<std::pair<std::string, Index>>;
+
+enum class Role { in, out, in_out, scratch, in_scratch };
+
+/// Cells of an output that are of one scale, and so are judged together.
+struct Part {
+  std::string name;
+  std::function<bool(Cell)> contains;
+  double typical_magnitude = 0;
+};
+
+struct Array {
+  std::string name;
+  Role role = Role::in;
+  ElementType type = ElementType::float64;
+  int rank = 1;
+  std::array<Index, 3> shape{1, 1, 1};
+  std::function<double(Draw)> draw;
+  /// An output with no parts is judged whole.
+  std::vector<Part> parts;
+  double typical_magnitude = 0;
+  bool rest_is_free = false;
+
+  bool has_input() const { return role != Role::out && role != Role::scratch; }
+  bool is_output() const { return role == Role::out || role == Role::in_out; }
+  bool is_overwritten_input() const { return has_input() && role != Role::in; }
+  /// As a double, since sizes that will be refused can overflow any integer.
+  double elements() const { return static_cast<double>(shape[0]) * shape[1] * shape[2]; }
+  Index size() const { return shape[0] * shape[1] * shape[2]; }
+  std::size_t bytes() const { return size() * size_of(type); }
+
+  Cell cell_at(Index flat) const {
+    return {flat / (shape[1] * shape[2]), flat / shape[2] % shape[1], flat % shape[2]};
+  }
+  /// Moves to the next cell in row-major order.
+  void advance(Cell& cell) const {
+    if (++cell.k < shape[2]) return;
+    cell.k = 0;
+    if (++cell.j < shape[1]) return;
+    cell.j = 0;
+    ++cell.i;
+  }
+};
+
+struct SizeRule {
+  std::string name;
+  Index least = 1;
+  bool counts_steps = false;
+};
+
+/// One parameter of the classic kernel function, in C.
+struct ClassicParameter {
+  std::string type;
+  std::string constant;  // empty for an array
+};
+
+using ClassicKernel = void (*)();
+
+struct Problem {
+  std::vector<SizeRule> size_rules;
+  std::vector<Array> arrays;
+  double operations = 0;
+  double compulsory_bytes = 0;
+  double tolerance = 0;
+  std::string why_uncheckable;
+  double classic_operations_per_second = 1e9;
+  std::optional<double> fingerprint;
+  std::vector<ClassicParameter> classic_parameters;
+
+  // These two point into the addresses that the problem was defined with.
+  std::shared_ptr<const void> views;
+  std::function<void(ClassicKernel)> call_classic;
+
+  double classic_seconds() const { return operations / classic_operations_per_second; }
+};
+
+/// What a kernel's problem module exports, under the name `polybench_kernel`.
+struct KernelModule {
+  unsigned types;
+  /// `addresses` has one entry an array, or none to learn only the shapes and counts.
+  Problem (*define)(ElementType type, const Sizes& sizes, std::span<void* const> addresses);
+};
+
+}  // namespace polybench

@@ -1,0 +1,166 @@
+#include "harness/catalog/catalog.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "harness/support/files.hpp"
+#include "harness/support/module.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
+
+namespace polybench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As deep as make looks: linear-algebra/kernels/atax.
+constexpr int deepest_kernel = 3;
+
+void find_kernels(const fs::path& folder, int depth, std::vector<Kernel>& found) {
+  const fs::path whole = Folders::of_this_program().source / folder;
+  if (depth >= 2 && fs::exists(whole / "problem.hpp") && fs::exists(whole / "Makefile")) {
+    found.emplace_back(folder);
+  } else if (depth < deepest_kernel) {
+    for (const auto& entry : fs::directory_iterator(whole))
+      if (entry.is_directory() && !entry.path().filename().string().starts_with('.'))
+        find_kernels(folder / entry.path().filename(), depth + 1, found);
+  }
+}
+
+/// "linear-algebra/blas/gemm" answers to gemm, blas, linear-algebra and both longer paths.
+std::set<std::string> names_of(const Kernel& kernel) {
+  std::set<std::string> names;
+  fs::path so_far;
+  for (const fs::path& level : kernel.folder())
+    names.insert({level.string(), (so_far /= level).string()});
+  return names;
+}
+
+auto display_order(const Variant& variant) {
+  const int rank = variant.name.ends_with("-simple") ? 0 : variant.name.ends_with("blas") ? 2 : 1;
+  return std::tuple(variant.name != classic_variant, variant.source.extension() == ".cu", rank,
+                    variant.name);
+}
+
+Variant built_variant(std::string name, fs::path source, fs::path module) {
+  Variant variant;
+  variant.name = std::move(name);
+  variant.source = std::move(source);
+  variant.module = std::move(module);
+  variant.inspect_module();
+  return variant;
+}
+
+}  // namespace
+
+const Folders& Folders::of_this_program() {
+  static const Folders folders = [] {
+    const fs::path build = fs::read_symlink("/proc/self/exe").parent_path();
+    const std::string way_to_source = read_line(build / "source-folder");
+    if (way_to_source.empty())
+      throw UsageError("this program must stay in the folder where make built it");
+    return Folders{fs::canonical(build / way_to_source), build};
+  }();
+  return folders;
+}
+
+fs::path Folders::backend_module(const std::string& backend) const {
+  return build / "backends" / (backend + ".so");
+}
+
+void Variant::inspect_module() {
+  if (!fs::exists(module)) {
+    // Make leaves the reason beside each module that it does not build.
+    why_skipped = read_line(module.string() + ".skipped");
+    if (why_skipped.empty()) why_skipped = "not built: run make";
+    return;
+  }
+  try {
+    manifest = read_manifest(module);
+    compiled_with = read_line(module.string() + ".command");
+    compiled_with.erase(std::min(compiled_with.size(), compiled_with.rfind(" #")));
+  } catch (const std::runtime_error& error) {
+    why_failed = error.what();
+  }
+}
+
+Kernel::Kernel(fs::path folder) : folder_(std::move(folder)), name_(folder_.filename()) {}
+
+fs::path Kernel::source_file(const std::string& file) const {
+  return Folders::of_this_program().source / folder_ / file;
+}
+
+fs::path Kernel::built_file(const std::string& file) const {
+  return Folders::of_this_program().build / folder_ / file;
+}
+
+ClassicHeader Kernel::header() const { return read_classic_header(source_file(name_ + ".h")); }
+
+std::vector<Variant> Kernel::variants() const {
+  std::vector variants = {
+      built_variant(classic_variant, source_file(name_ + ".c"), built_file("seq.so"))};
+  for (const fs::path& file : fs::directory_iterator(source_file("")))
+    if ((file.extension() == ".cpp" || file.extension() == ".cu") &&
+        !file.filename().string().starts_with('.'))
+      variants.push_back(
+          built_variant(file.stem(), file, built_file(file.filename().string() + ".so")));
+  // mine.cpp beside mine.cu: each goes by its whole file name.
+  std::multiset<std::string> stems;
+  for (const Variant& variant : variants)
+    stems.insert(lower_case(variant.name));
+  for (Variant& variant : std::span(variants).subspan(1))
+    if (stems.count(lower_case(variant.name)) > 1) variant.name = variant.source.filename();
+  std::ranges::sort(variants, {}, display_order);
+  return variants;
+}
+
+Variant Kernel::reference() const {
+  return built_variant(classic_variant, source_file(name_ + ".c"), built_file("reference.so"));
+}
+
+bool Kernel::is_built() const {
+  return fs::exists(problem_module()) && fs::exists(built_file("reference.so"));
+}
+
+const KernelModule& Kernel::module() const {
+  if (!module_) module_ = &Module(problem_module()).get<const KernelModule>("polybench_kernel");
+  return *module_;
+}
+
+bool Kernel::has_type(ElementType type) const {
+  if (is_built()) return (module().types & static_cast<unsigned>(type)) != 0;
+  return (type == ElementType::int32) == (header().default_type == ElementType::int32);
+}
+
+Problem Kernel::define(ElementType type, const Sizes& sizes) const {
+  return module().define(type, sizes, {});
+}
+
+std::vector<Kernel> all_kernels() {
+  std::vector<Kernel> kernels;
+  find_kernels("", 0, kernels);
+  std::ranges::sort(kernels, {}, &Kernel::folder);
+  return kernels;
+}
+
+std::vector<Kernel> select_kernels(const std::vector<std::string>& names) {
+  std::vector<Kernel> kernels = all_kernels();
+  if (names.empty()) return kernels;
+
+  std::set<std::string> known;
+  for (const Kernel& kernel : kernels)
+    known.merge(names_of(kernel));
+
+  std::vector<Kernel> selected;
+  for (std::string name : names) {
+    if (name.ends_with('/')) name.pop_back();  // as the shell completes a folder
+    name = match_name("kernel or category", name, {known.begin(), known.end()});
+    for (const Kernel& kernel : kernels)
+      if (names_of(kernel).contains(name) &&
+          std::ranges::count(selected, kernel.name(), &Kernel::name) == 0)
+        selected.push_back(kernel);
+  }
+  return selected;
+}
+
+}  // namespace polybench

@@ -1,0 +1,74 @@
+// What there is to run. A kernel is a folder with a problem.hpp, a variant is a file in it, and
+// make leaves their modules in the folder of the `polybench` program.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/api/problem.hpp"
+#include "harness/catalog/classic_header.hpp"
+#include "harness/catalog/manifest.hpp"
+
+namespace polybench {
+
+/// The variant that is the classic program's kernel function.
+inline const std::string classic_variant = "seq";
+
+struct Folders {
+  std::filesystem::path source, build;
+
+  static const Folders& of_this_program();
+  std::filesystem::path backend_module(const std::string& backend) const;
+};
+
+struct Variant {
+  std::string name;
+  std::filesystem::path source, module;
+  Manifest manifest;
+  std::string compiled_with;
+  /// At most one of these is set, and then the module cannot be used.
+  std::string why_skipped, why_failed;
+  /// Compiled again for each case, with the sizes as constants.
+  bool built_per_case = false;
+
+  /// Reads the manifest and the record of the compiler, or finds out why that cannot be done.
+  void inspect_module();
+  bool usable() const { return why_skipped.empty() && why_failed.empty(); }
+};
+
+class Kernel {
+ public:
+  /// `folder` is relative to the source tree, as in "stencils/jacobi-2d".
+  explicit Kernel(std::filesystem::path folder);
+
+  const std::string& name() const { return name_; }
+  const std::filesystem::path& folder() const { return folder_; }
+  ClassicHeader header() const;
+
+  /// The classic kernel first, then from the CPU to the GPU and from simple to tuned.
+  std::vector<Variant> variants() const;
+  /// The classic kernel under the project's own compiler and flags.
+  Variant reference() const;
+
+  bool is_built() const;
+  std::filesystem::path problem_module() const { return built_file("problem.so"); }
+  bool has_type(ElementType type) const;
+  Problem define(ElementType type, const Sizes& sizes) const;
+
+ private:
+  std::filesystem::path source_file(const std::string& file) const;
+  std::filesystem::path built_file(const std::string& file) const;
+  const KernelModule& module() const;
+
+  std::filesystem::path folder_;
+  std::string name_;
+  mutable const KernelModule* module_ = nullptr;
+};
+
+std::vector<Kernel> all_kernels();
+
+/// The kernels that these names of kernels or categories stand for; all of them for no names.
+std::vector<Kernel> select_kernels(const std::vector<std::string>& names);
+
+}  // namespace polybench

@@ -1,0 +1,50 @@
+#include "harness/catalog/manifest.hpp"
+
+#include <link.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace polybench {
+namespace {
+
+template <class Record> Record read_at(std::istream& file, std::size_t offset) {
+  Record record{};
+  file.seekg(static_cast<std::streamoff>(offset));
+  if (!file.read(reinterpret_cast<char*>(&record), sizeof record))
+    throw std::runtime_error("its module is damaged: run make again");
+  return record;
+}
+
+}  // namespace
+
+Manifest read_manifest(const std::filesystem::path& module) {
+  std::ifstream file(module, std::ios::binary);
+  const auto header = read_at<ElfW(Ehdr)>(file, 0);
+  const auto section_at = [&](std::size_t index) {
+    return read_at<ElfW(Shdr)>(file, header.e_shoff + index * header.e_shentsize);
+  };
+  const std::size_t names = section_at(header.e_shstrndx).sh_offset;
+
+  Manifest manifest;
+  for (std::size_t index = 0; index < header.e_shnum; index++) {
+    const auto section = section_at(index);
+    std::string name;
+    std::getline(file.seekg(static_cast<std::streamoff>(names + section.sh_name)), name, '\0');
+    if (name != POLYBENCH_MANIFEST_SECTION) continue;
+    // A classic module has one record a type.
+    for (std::size_t at = 0; at < section.sh_size; at += sizeof(polybench_manifest)) {
+      const auto record = read_at<polybench_manifest>(file, section.sh_offset + at);
+      if (record.version != POLYBENCH_MODULE_VERSION)
+        throw std::runtime_error("its module is from another version: run make again");
+      manifest.backend.assign(record.backend, strnlen(record.backend, sizeof record.backend));
+      manifest.types |= record.types;
+      manifest.classic = record.classic != 0;
+    }
+  }
+  if (manifest.types == 0)
+    throw std::runtime_error("the file has no line POLYBENCH_VARIANT(backend, function);");
+  return manifest;
+}
+
+}  // namespace polybench

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include "harness/cli/commands.hpp"
+#include "harness/results/columns.hpp"
+#include "harness/results/formats.hpp"
+#include "harness/results/json_forms.hpp"
+#include "harness/run/references.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+/// The default first.
+std::vector<std::string> type_names(const Kernel& kernel) {
+  const ElementType usual = kernel.header().default_type;
+  std::vector<std::string> names = {name_of(usual)};
+  for (const ElementType type : case_types)
+    if (type != usual && kernel.has_type(type)) names.emplace_back(name_of(type));
+  return names;
+}
+
+std::vector<std::string> variant_names(const Kernel& kernel) {
+  std::vector<std::string> names;
+  for (const Variant& variant : kernel.variants())
+    names.push_back(variant.name);
+  return names;
+}
+
+std::string as_json(const std::vector<Kernel>& kernels) {
+  Json list = Json::array();
+  for (const Kernel& kernel : kernels) {
+    Json datasets;
+    for (const char* dataset : dataset_names)
+      datasets[dataset] = json_of(kernel.header().sizes_of(dataset));
+    list.push_back({{"kernel", kernel.name()},
+                    {"folder", kernel.folder().string()},
+                    {"types", type_names(kernel)},
+                    {"variants", variant_names(kernel)},
+                    {"datasets", datasets}});
+  }
+  return text_of({{"kernels", list}}, 1) + "\n";
+}
+
+std::string as_csv(const std::vector<Kernel>& kernels) {
+  std::string text = "kernel,folder,types,variants";
+  for (const char* dataset : dataset_names)
+    text += fmt::format(",{}", dataset);
+  for (const Kernel& kernel : kernels) {
+    text += fmt::format("\n{},{},{},{}", csv_text(kernel.name()), csv_text(kernel.folder()),
+                        join(type_names(kernel), " "), csv_text(join(variant_names(kernel), " ")));
+    for (const Sizes& sizes : kernel.header().datasets)
+      text += "," + sizes_text(sizes);
+  }
+  return text + "\n";
+}
+
+std::string as_table(const std::vector<Kernel>& kernels) {
+  Columns table(5);
+  table.add_row({"kernel", "category", "types", "sizes at LARGE", "variants"});
+  for (const Kernel& kernel : kernels)
+    table.add_row({kernel.name(), kernel.folder().parent_path(), join(type_names(kernel), " "),
+                   sizes_text(kernel.header().sizes_of("LARGE")),
+                   join(variant_names(kernel), " ")});
+  if (kernels.size() != 1) return table.text();
+
+  Columns datasets(2);
+  for (const char* dataset : dataset_names)
+    datasets.add_row({dataset, sizes_text(kernels.front().header().sizes_of(dataset))});
+  return table.text() + "\n" + datasets.text();
+}
+
+std::string fingerprints(const std::vector<Kernel>& kernels) {
+  const Request defaults;
+  std::string text;
+  for (const Kernel& kernel : kernels)
+    if (kernel.is_built())
+      text += fmt::format("{}: d.fingerprint({:.12g});\n", kernel.name(),
+                          compute_fingerprint(kernel, Launcher(defaults)));
+  return text;
+}
+
+}  // namespace
+
+ExitStatus list_command(const ListRequest& request) {
+  const std::vector<Kernel> kernels = select_kernels(request.kernels);
+  const std::string format = request.format.empty()
+                                 ? "table"
+                                 : match_name("format", request.format, {"table", "json", "csv"});
+  fmt::print("{}", request.fingerprints ? fingerprints(kernels)
+                   : format == "json"   ? as_json(kernels)
+                   : format == "csv"    ? as_csv(kernels)
+                                        : as_table(kernels));
+  return all_right;
+}
+
+}  // namespace polybench

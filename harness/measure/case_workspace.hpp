@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/api/context.hpp"
+#include "harness/measure/guarded_memory.hpp"
+
+namespace polybench {
+
+using KnobSettings = std::map<std::string, int>;
+
+/// What a variant has set up for one case through its context.
+class CaseWorkspace final : public Workspace {
+ public:
+  struct Knob {
+    std::vector<int> candidates;
+    int value;
+  };
+
+  CaseWorkspace(Backend& backend, GuardedMemory& memory, int threads, KnobSettings settings);
+  ~CaseWorkspace();
+
+  /// Wipes the scratch memory, so that no run can use what an earlier one computed.
+  void reset_for_run();
+
+  const std::map<std::string, Knob, std::less<>>& knobs() const { return knobs_; }
+  const std::map<std::string, std::string>& notes() const { return notes_; }
+
+  void* scratch(Index count, std::size_t element_bytes, ElementType poison) override;
+  unsigned* counters(Index count) override;
+  Kept& kept_by_key(const void* key) override;
+  Kept& next_kept() override;
+  int knob(const char* name, std::initializer_list<int> candidates) override;
+  void note(const char* name, const char* value) override { notes_[name] = value; }
+  int threads() const override { return threads_; }
+  [[noreturn]] void skip(const char* reason) override { throw Unavailable(reason); }
+
+ private:
+  struct Scratch {
+    Block block;
+    std::uint64_t pattern = 0;
+  };
+
+  void* next_scratch(Index count, std::size_t element_bytes, ElementType type,
+                     std::uint64_t pattern);
+
+  Backend& backend_;
+  GuardedMemory& memory_;
+  int threads_;
+  KnobSettings settings_;
+  std::vector<Scratch> scratch_;
+  std::deque<Kept> kept_in_order_;
+  std::map<const void*, Kept> kept_by_key_;
+  std::size_t scratch_used_ = 0, kept_used_ = 0;
+  std::map<std::string, Knob, std::less<>> knobs_;
+  std::map<std::string, std::string> notes_;
+};
+
+}  // namespace polybench

@@ -1,0 +1,108 @@
+#include "harness/measure/measure.hpp"
+
+#include "polybench.h"
+
+namespace polybench {
+namespace {
+
+constexpr std::size_t fewest_samples = 6, most_samples = 200, copy_samples = 3;
+constexpr double wanted_spread = 0.01, sampling_seconds = 0.8;
+// On the CPU, set-up is lost in a first run this long, and more runs would try the user's patience.
+constexpr double long_run_seconds = 2;
+
+void judge_into(Outcome& outcome, Trial& trial) {
+  const Verdict verdict = trial.judge();
+  outcome.error = std::max(outcome.error.value_or(0), verdict.error);
+  outcome.status = verdict.fault.empty() ? Status::ok : Status::wrong;
+  outcome.reason = verdict.fault;
+  outcome.notes = trial.workspace().notes();
+  for (const auto& [name, knob] : trial.workspace().knobs())
+    outcome.knobs[name] = knob.value;
+}
+
+Timing sample(Trial& trial, double budget_seconds, auto timed_run) {
+  const std::size_t repeat = trial.setup().method.repeat;
+  const double deadline = polybench_wall_seconds() + budget_seconds;
+  std::vector<double> samples;
+  const auto enough = [&] {
+    if (repeat > 0) return samples.size() == repeat;
+    return samples.size() >= fewest_samples &&
+           (samples.size() == most_samples || polybench_wall_seconds() > deadline ||
+            summarize(samples).spread() <= wanted_spread);
+  };
+  while (!enough()) {
+    trial.reset();
+    trial.flush_caches();
+    samples.push_back(timed_run());
+  }
+  return summarize(std::move(samples));
+}
+
+void sample_device(Trial& trial, Outcome& outcome) {
+  const Timing host = sample(trial, sampling_seconds / 2, [&] { return trial.run(); });
+  double blind_seconds = 0;
+  const Timing device = sample(trial, sampling_seconds / 2, [&] {
+    const Backend::DeviceTime time = trial.run_on_device_clock();
+    blind_seconds = time.blind_seconds;
+    return time.seconds;
+  });
+  outcome.seconds = host;
+  outcome.device_seconds = device;
+  // Work on a stream that the device's clock does not wait for must not look free.
+  if (device.median + blind_seconds < 0.75 * host.median) {
+    outcome.device_seconds = host;
+    outcome.notes["device_clock"] = "it missed some of the work, so the host's time stands in";
+  }
+}
+
+Timing sample_copies(auto timed_copy) {
+  std::vector<double> samples(copy_samples);
+  for (double& sample : samples)
+    sample = timed_copy();
+  return summarize(std::move(samples));
+}
+
+}  // namespace
+
+Outcome verify(Trial& trial) {
+  Outcome outcome;
+  trial.reset();
+  trial.run();
+  judge_into(outcome, trial);
+  return outcome;
+}
+
+Outcome measure(Trial& trial) {
+  Outcome outcome;
+  trial.reset();
+  trial.flush_caches();
+  const double first_seconds = trial.run();
+  judge_into(outcome, trial);
+  if (outcome.status != Status::ok) return outcome;
+
+  const bool on_host = trial.setup().backend.device().is_host();
+  if (on_host && first_seconds > long_run_seconds && trial.setup().method.repeat <= 1) {
+    outcome.seconds = summarize({first_seconds});
+    return outcome;
+  }
+  if (on_host)
+    outcome.seconds = sample(trial, sampling_seconds, [&] { return trial.run(); });
+  else
+    sample_device(trial, outcome);
+
+  Outcome last;
+  last.error = outcome.error;
+  judge_into(last, trial);
+  if (last.status != Status::ok) {
+    last.reason = "right in its first run but not in its last: " + last.reason;
+    return last;
+  }
+  outcome.error = last.error;
+  if (!on_host) {
+    outcome.copy_out_seconds = sample_copies([&] { return trial.time_copy_out(); });
+    outcome.copy_in_seconds = sample_copies([&] { return trial.time_copy_in(); });
+  }
+  return outcome;
+}
+
+}  // namespace polybench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/measure/trial.hpp"
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+/// Runs the trial once and judges it.
+Outcome verify(Trial& trial);
+
+/// Times the trial. The first and the last run are judged, and a wrong one leaves no times.
+Outcome measure(Trial& trial);
+
+}  // namespace polybench

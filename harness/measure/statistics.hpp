@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace polybench {
+
+/// Samples with their median and its distribution-free 95% interval.
+struct Timing {
+  double median = 0;
+  /// Fewer than six samples give no interval.
+  std::optional<double> low, high;
+  std::vector<double> samples;
+
+  /// The wider side of the interval, as a share of the median.
+  std::optional<double> spread() const;
+};
+
+Timing summarize(std::vector<double> samples);
+
+double geometric_mean(const std::vector<double>& values);
+
+}  // namespace polybench

@@ -1,0 +1,185 @@
+#include "harness/plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <set>
+
+#include "harness/plan/awkward_sizes.hpp"
+#include "harness/plan/memory.hpp"
+#include "harness/plan/settings.hpp"
+#include "harness/plan/variant_choice.hpp"
+#include "harness/support/host.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
+
+namespace polybench {
+namespace {
+
+// Past this estimate the classic kernel is neither measured unasked nor used as the reference.
+constexpr double longest_classic_seconds = 30;
+
+template <class T> void add_once(std::vector<T>& list, const T& item) {
+  if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+std::vector<std::string> chosen_datasets(const Request& request) {
+  std::vector<std::string> known(dataset_names.begin(), dataset_names.end()), chosen;
+  known.emplace_back("STANDARD");
+  for (const std::string& name : request.datasets) {
+    const std::string dataset = match_name("dataset", name, known);
+    add_once(chosen, dataset == "STANDARD" ? "LARGE" : dataset);
+  }
+  if (chosen.empty()) chosen.emplace_back("LARGE");
+  return chosen;
+}
+
+ValuesByName chosen_sizes(const Request& request, const std::vector<Kernel>& kernels) {
+  std::vector<std::string> known;
+  for (const Kernel& kernel : kernels)
+    for (const std::string& name : kernel.header().size_names())
+      add_once(known, name);
+  return parse_settings("size", request.sizes, 1,
+                        [&](const std::string& name) { return match_name("size", name, known); });
+}
+
+std::vector<KnobSettings> chosen_knobs(const Request& request) {
+  const ValuesByName values =
+      parse_settings("knob", request.knobs, std::numeric_limits<int>::min(), lower_case);
+  Sizes base;
+  for (const auto& knob : values)
+    base.emplace_back(knob.first, 0);
+  std::vector<KnobSettings> settings;
+  for (const Sizes& combination : combinations(base, values))
+    settings.emplace_back(combination.begin(), combination.end());
+  return settings;
+}
+
+std::vector<int> chosen_threads(const Request& request, bool awkward) {
+  const char* wish = std::getenv("OMP_NUM_THREADS");
+  const long wished = wish ? std::strtol(wish, nullptr, 10) : 0;
+  const int all = wished > 0 ? static_cast<int>(wished) : usable_cpus();
+  std::vector<int> counts;
+  for (const int count : !request.threads.empty() ? request.threads
+                         : awkward                ? std::vector{1, 3, all}
+                                                  : std::vector{all})
+    add_once(counts, count);
+  return counts;
+}
+
+std::vector<ElementType> chosen_types(const Request& request, const Kernel& kernel, bool awkward) {
+  std::vector<ElementType> types;
+  for (const std::string& name : request.types)
+    for (const ElementType type : case_types)
+      if (match_name("type", name, {"float", "double", "int"}) == name_of(type) &&
+          kernel.has_type(type))
+        add_once(types, type);
+  if (request.types.empty() && awkward)
+    std::ranges::copy_if(case_types, std::back_inserter(types),
+                         [&](ElementType type) { return kernel.has_type(type); });
+  // The choice between float and double does not concern an integer kernel.
+  const ElementType usual = kernel.header().default_type;
+  if (types.empty() && (request.types.empty() || usual == ElementType::int32))
+    types.push_back(usual);
+  return types;
+}
+
+Case make_case(const Kernel& kernel, ElementType type, const Sizes& sizes, std::string dataset) {
+  if (!kernel.is_built()) return {sizes, std::move(dataset), {}};
+  Case planned{sizes, std::move(dataset), kernel.define(type, sizes)};
+  for (const SizeRule& rule : planned.problem.size_rules)
+    for (const auto& [name, value] : sizes)
+      if (name == rule.name && value < rule.least)
+        throw UsageError(fmt::format("size {} of {} must be at least {}, not {}", name,
+                                     kernel.name(), rule.least, value));
+  require_host_memory(kernel, type, sizes);
+  return planned;
+}
+
+std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>& kernels,
+                              bool awkward) {
+  const std::vector<std::string> datasets = chosen_datasets(request);
+  const ValuesByName given_sizes = chosen_sizes(request, kernels);
+  std::vector<Batch> batches;
+  for (const Kernel& kernel : kernels)
+    for (const ElementType type : chosen_types(request, kernel, awkward)) {
+      if (awkward && kernel.is_built()) {
+        Batch& batch = batches.emplace_back(Batch{kernel, type, {}, {}, {}});
+        for (const Sizes& sizes : awkward_sizes(kernel, type))
+          batch.cases.push_back(make_case(kernel, type, sizes, ""));
+        continue;
+      }
+      std::set<Sizes> planned;
+      for (const std::string& dataset : datasets) {
+        const Sizes preset = kernel.header().sizes_of(dataset);
+        for (const Sizes& sizes : combinations(preset, given_sizes))
+          if (planned.insert(sizes).second)
+            batches.push_back({kernel,
+                               type,
+                               {make_case(kernel, type, sizes, sizes == preset ? dataset : "")},
+                               {},
+                               {}});
+      }
+    }
+  if (batches.empty())
+    throw UsageError(fmt::format("no chosen kernel has the type {}", join(request.types, " or ")));
+  return batches;
+}
+
+void mark_obstacles(Variant& variant, const Batch& batch, Devices& devices) {
+  if (!variant.usable()) return;
+  const Case& largest = batch.cases.back();
+  const auto& [device, why_missing] = devices.of(variant.manifest.backend);
+  if (!batch.kernel.is_built())
+    variant.why_skipped = "not built: run make";
+  else if (!why_missing.empty())
+    variant.why_skipped = why_missing;
+  else if (!variant.manifest.serves(batch.type))
+    variant.why_skipped = fmt::format("it is not written for {}", name_of(batch.type));
+  else if (!largest.problem.why_uncheckable.empty())
+    variant.why_skipped = largest.problem.why_uncheckable;
+  else if (!device.is_host())
+    require_device_memory(batch.kernel, batch.type, largest.sizes, device);
+}
+
+void require_one_case_a_kernel(const std::vector<Batch>& batches) {
+  std::set<std::string> seen;
+  for (const Batch& batch : batches)
+    if (batch.cases.size() > 1 || !seen.insert(batch.kernel.name()).second)
+      throw UsageError(
+          "--save-arrays has room for one case of each kernel: choose one dataset, "
+          "one set of sizes and one type");
+}
+
+}  // namespace
+
+Plan make_plan(const Request& request, Devices& devices) {
+  const bool awkward = request.check_only && request.datasets.empty() && request.sizes.empty();
+  const std::vector<Kernel> kernels = select_kernels(request.kernels);
+  const VariantChoice choice(request, kernels);
+  Plan plan{plan_cases(request, kernels, awkward), chosen_threads(request, awkward),
+            chosen_knobs(request), choice.baseline()};
+  if (!request.save_folder.empty()) require_one_case_a_kernel(plan.batches);
+
+  std::map<std::string, std::vector<Variant>> variants_of;
+  for (const Kernel& kernel : kernels)
+    variants_of[kernel.name()] = choice.variants(kernel);
+
+  for (Batch& batch : plan.batches) {
+    const bool too_slow = batch.cases.back().problem.classic_seconds() > longest_classic_seconds;
+    batch.variants = variants_of[batch.kernel.name()];
+    batch.references = choice.references(batch.kernel, too_slow);
+    for (Variant& variant : batch.variants) {
+      mark_obstacles(variant, batch, devices);
+      if (too_slow && variant.usable() && variant.name == classic_variant &&
+          !choice.is_named(variant.name))
+        variant.why_skipped = fmt::format("it would take over {} s; name it to run it all the same",
+                                          longest_classic_seconds);
+    }
+  }
+  return plan;
+}
+
+}  // namespace polybench

@@ -1,0 +1,37 @@
+// From a request to the exact work. Everything that can be refused is refused here.
+#pragma once
+
+#include "harness/plan/devices.hpp"
+#include "harness/plan/request.hpp"
+
+namespace polybench {
+
+struct Case {
+  Sizes sizes;
+  /// Empty where the sizes are not those of a dataset.
+  std::string dataset;
+  /// Blank if the kernel is not built.
+  Problem problem;
+};
+
+/// Cases of one kernel and type that are in memory together, so that one worker a variant serves
+/// them all: one case of `run`, or the small ones of `check`.
+struct Batch {
+  Kernel kernel;
+  ElementType type;
+  std::vector<Case> cases;
+  std::vector<Variant> variants;
+  /// In order of preference, ending with the classic kernel.
+  std::vector<Variant> references;
+};
+
+struct Plan {
+  std::vector<Batch> batches;
+  std::vector<int> thread_counts;
+  std::vector<KnobSettings> knob_settings;
+  std::string baseline;
+};
+
+Plan make_plan(const Request& request, Devices& devices);
+
+}  // namespace polybench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/catalog/module_builder.hpp"
+#include "harness/measure/method.hpp"
+
+namespace polybench {
+
+/// What the user asked of `run` or `check`, in the user's own spelling. Empty means the default.
+struct Request {
+  bool check_only = false;
+  std::vector<std::string> kernels, variants, own_files, datasets, sizes, types, knobs;
+  std::vector<int> threads;
+  std::uint64_t seed = 1;
+  std::string reference, baseline;
+  Method method;
+  double timeout_seconds = 0;
+  bool in_process = false;
+  std::string save_folder;
+  Compilers compilers;
+};
+
+}  // namespace polybench

@@ -1,0 +1,30 @@
+// Which variants a request runs, and which may serve as their reference.
+#pragma once
+
+#include "harness/plan/request.hpp"
+
+namespace polybench {
+
+class VariantChoice {
+ public:
+  /// Throws if the request names a variant that none of these kernels has, or a file that is not
+  /// there.
+  VariantChoice(const Request& request, const std::vector<Kernel>& kernels);
+
+  /// The kernel's variants that were asked for, then the user's own files, which it compiles.
+  std::vector<Variant> variants(const Kernel& kernel) const;
+
+  bool is_named(const std::string& variant) const;
+
+  /// In order of preference, ending with the classic kernel.
+  std::vector<Variant> references(const Kernel& kernel, bool classic_is_too_slow) const;
+
+  const std::string& baseline() const { return baseline_; }
+
+ private:
+  const Request& request_;
+  std::vector<std::string> own_names_, named_;
+  std::string reference_, baseline_;
+};
+
+}  // namespace polybench

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "harness/results/formats.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+using Row = std::vector<std::pair<std::string, std::string>>;
+
+std::string number_cell(const std::optional<double>& value) {
+  return value ? fmt::format("{}", *value) : "";
+}
+
+std::string median_cell(const std::optional<Timing>& timing) {
+  return timing ? number_cell(timing->median) : "";
+}
+
+Row row_of(const Result& result, const std::string& baseline) {
+  const Outcome& outcome = result.outcome;
+  const Timing seconds = outcome.seconds.value_or(Timing());
+  const auto billions_a_second = [&](double count) {
+    return outcome.seconds ? number_cell(count / seconds.median / 1e9) : "";
+  };
+  return {{"kernel", csv_text(result.kernel)},
+          {"variant", csv_text(result.variant)},
+          {"type", name_of(result.type)},
+          {"dataset", result.dataset},
+          {"sizes", sizes_text(result.sizes)},
+          {"seed", std::to_string(result.seed)},
+          {"threads", result.threads > 0 ? std::to_string(result.threads) : ""},
+          {"knobs", csv_text(sizes_text({outcome.knobs.begin(), outcome.knobs.end()}))},
+          {"device", csv_text(result.device)},
+          {"cache", result.cold_cache ? "cold" : "warm"},
+          {"status", name_of(outcome.status)},
+          {"seconds", median_cell(outcome.seconds)},
+          {"seconds_low", number_cell(seconds.low)},
+          {"seconds_high", number_cell(seconds.high)},
+          {"samples", outcome.seconds ? std::to_string(seconds.samples.size()) : ""},
+          {"device_seconds", median_cell(outcome.device_seconds)},
+          {"copy_in_seconds", median_cell(outcome.copy_in_seconds)},
+          {"copy_out_seconds", median_cell(outcome.copy_out_seconds)},
+          {"end_to_end_seconds", number_cell(outcome.end_to_end_seconds())},
+          {"gflops", billions_a_second(result.operations)},
+          {"gbytes_per_second", billions_a_second(result.compulsory_bytes)},
+          {"baseline", csv_text(baseline)},
+          {"speedup", number_cell(result.speedup)},
+          {"reference", csv_text(result.reference)},
+          {"error", number_cell(outcome.error)},
+          {"tolerance", number_cell(result.tolerance)},
+          {"reason", csv_text(outcome.reason)}};
+}
+
+std::string line_of(const Row& row, std::string Row::value_type::* field) {
+  std::vector<std::string> cells;
+  for (const auto& column : row)
+    cells.push_back(column.*field);
+  return join(cells, ",") + "\n";
+}
+
+}  // namespace
+
+std::string csv_text(std::string text) {
+  // A spreadsheet would run these as a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text)
+    quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string to_csv(const Report& report) {
+  std::string text = line_of(row_of(Result(), ""), &Row::value_type::first);
+  for (const Result& result : report.results)
+    text += line_of(row_of(result, report.baseline), &Row::value_type::second);
+  return text;
+}
+
+}  // namespace polybench

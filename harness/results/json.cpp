@@ -1,0 +1,132 @@
+#include "harness/results/formats.hpp"
+#include "harness/results/json_forms.hpp"
+
+namespace polybench {
+namespace {
+
+constexpr std::pair<const char*, std::optional<Timing> Outcome::*> timings[] = {
+    {"seconds", &Outcome::seconds},
+    {"device_seconds", &Outcome::device_seconds},
+    {"copy_in_seconds", &Outcome::copy_in_seconds},
+    {"copy_out_seconds", &Outcome::copy_out_seconds}};
+
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+Json json_of(const Timing& timing) {
+  return {{"median", timing.median},
+          {"low", or_null(timing.low)},
+          {"high", or_null(timing.high)},
+          {"samples", timing.samples}};
+}
+
+Json json_of(const Result& result) {
+  Json json = {{"kernel", result.kernel},
+               {"variant", result.variant},
+               {"type", name_of(result.type)},
+               {"dataset", result.dataset.empty() ? Json() : Json(result.dataset)},
+               {"sizes", polybench::json_of(result.sizes)},
+               {"seed", result.seed},
+               {"threads", result.threads > 0 ? Json(result.threads) : Json()},
+               {"backend", result.backend},
+               {"device", result.device},
+               {"compiled_with", result.compiled_with},
+               {"cache", result.cold_cache ? "cold" : "warm"},
+               {"operations", result.operations},
+               {"compulsory_bytes", result.compulsory_bytes},
+               {"reference", result.reference},
+               {"tolerance", result.tolerance}};
+  json.update(polybench::json_of(result.outcome));
+  if (const auto seconds = result.outcome.end_to_end_seconds())
+    json["end_to_end_seconds"] = *seconds;
+  if (result.speedup) json["speedup"] = *result.speedup;
+  return json;
+}
+
+Json json_of(const Machine& machine) {
+  Json devices = Json::object();
+  for (const auto& [backend, device] : machine.devices)
+    devices[backend] = polybench::json_of(device);
+  return {{"cpu", machine.cpu},
+          {"cpus", machine.cpus},
+          {"caches", machine.cache_bytes},
+          {"memory_bytes", machine.memory_bytes},
+          {"system", machine.system},
+          {"gpus", devices},
+          {"compilers", machine.compilers},
+          {"flags", machine.flags},
+          {"revision", machine.revision}};
+}
+
+}  // namespace
+
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json json_of(const Sizes& sizes) {
+  Json json = Json::object();
+  for (const auto& [name, value] : sizes)
+    json[name] = value;
+  return json;
+}
+
+Sizes sizes_from(const Json& json) {
+  Sizes sizes;
+  for (const auto& size : json.items())
+    sizes.emplace_back(size.key(), size.value().get<Index>());
+  return sizes;
+}
+
+Json json_of(const Device& device) {
+  Json json = {
+      {"name", device.name}, {"memory_bytes", device.memory_bytes}, {"threaded", device.threaded}};
+  json.update(Json(device.details));
+  return json;
+}
+
+Device device_from(const Json& json) {
+  Device device{json.at("name"), json.at("memory_bytes"), json.at("threaded"), {}};
+  for (const auto& detail : json.items())
+    if (detail.key() != "name" && detail.value().is_string())
+      device.details[detail.key()] = detail.value();
+  return device;
+}
+
+Json json_of(const Outcome& outcome) {
+  // JSON has no infinity, so the error of a result that is not finite is null.
+  Json json = {{"status", name_of(outcome.status)},
+               {"reason", outcome.reason},
+               {"error", or_null(outcome.error)},
+               {"knobs", outcome.knobs},
+               {"notes", outcome.notes}};
+  if (!outcome.printed.empty()) json["printed"] = outcome.printed;
+  for (const auto& [name, member] : timings)
+    if (const auto& timing = outcome.*member) json[name] = json_of(*timing);
+  return json;
+}
+
+Outcome outcome_from(const Json& json) {
+  Outcome outcome;
+  for (const Status status : {Status::ok, Status::wrong, Status::failed, Status::skipped})
+    if (json.at("status") == name_of(status)) outcome.status = status;
+  json.at("reason").get_to(outcome.reason);
+  if (!json.at("error").is_null()) outcome.error = json.at("error").get<double>();
+  json.at("knobs").get_to(outcome.knobs);
+  json.at("notes").get_to(outcome.notes);
+  outcome.printed = json.value("printed", "");
+  for (const auto& [name, member] : timings)
+    if (json.contains(name)) outcome.*member = summarize(json.at(name).at("samples"));
+  return outcome;
+}
+
+std::string to_json(const Report& report) {
+  // A line a result: easy to read and to diff, where indenting would give every sample a line.
+  std::string text = "{\"format\": " + std::to_string(results_format) +
+                     ",\n\"machine\": " + text_of(json_of(report.machine)) +
+                     ",\n\"baseline\": " + text_of(report.baseline) + ",\n\"results\": [";
+  for (const Result& result : report.results)
+    text += (&result == report.results.data() ? "\n" : ",\n") + text_of(json_of(result));
+  return text + "\n]}\n";
+}
+
+}  // namespace polybench

@@ -1,0 +1,23 @@
+// The JSON forms that results files and the workers' protocol share.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+using Json = nlohmann::ordered_json;
+
+/// Bytes that are not UTF-8, which variants can print, become U+FFFD.
+std::string text_of(const Json& json, int indent = -1);
+
+Json json_of(const Sizes& sizes);
+Json json_of(const Device& device);
+Json json_of(const Outcome& outcome);
+
+Sizes sizes_from(const Json& json);
+Device device_from(const Json& json);
+Outcome outcome_from(const Json& json);
+
+}  // namespace polybench

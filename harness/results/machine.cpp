@@ -1,0 +1,53 @@
+#include "harness/results/machine.hpp"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "harness/catalog/catalog.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/host.hpp"
+#include "polybench.h"
+
+namespace polybench {
+namespace {
+
+/// The lines "name: value" of a file, with the first value of each name.
+std::map<std::string, std::string> read_facts(const std::filesystem::path& file) {
+  std::map<std::string, std::string> facts;
+  std::istringstream lines(read_file(file));
+  for (std::string line; std::getline(lines, line);)
+    if (const std::size_t colon = line.find(": "); colon != std::string::npos && colon > 0)
+      facts.try_emplace(line.substr(0, line.find_last_not_of("\t ", colon - 1) + 1),
+                        line.substr(colon + 2));
+  return facts;
+}
+
+}  // namespace
+
+Machine describe_machine() {
+  utsname system{};
+  uname(&system);
+
+  Machine machine;
+  machine.cpu = read_facts("/proc/cpuinfo")["model name"];
+  if (machine.cpu.empty()) machine.cpu = system.machine;
+  machine.cpus = usable_cpus();
+  machine.system = std::string(system.sysname) + " " + system.release + " " + system.machine;
+  machine.memory_bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (int level = 1; level <= 3; level++)
+    if (const std::size_t bytes = polybench_cache_bytes(level))
+      machine.cache_bytes["L" + std::to_string(level)] = bytes;
+
+  auto build = read_facts(Folders::of_this_program().build / "build-facts");
+  machine.revision = build["revision"];
+  for (const std::string language : {"c", "c++", "cuda"})
+    if (!build[language + " compiler"].empty()) {
+      machine.compilers[language] = build[language + " compiler"];
+      machine.flags[language] = build[language + " flags"];
+    }
+  return machine;
+}
+
+}  // namespace polybench

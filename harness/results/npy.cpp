@@ -1,0 +1,36 @@
+#include "harness/results/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <fstream>
+
+namespace polybench {
+
+void save_npy(const std::filesystem::path& folder, const Array& array, const ArrayReader& read) {
+  static_assert(std::endian::native == std::endian::little);
+  const std::size_t width = size_of(array.type);
+  const bool real = array.type == ElementType::float32 || array.type == ElementType::float64;
+  std::string shape;
+  for (int axis = 0; axis < array.rank; axis++)
+    shape += fmt::format("{},", array.shape[axis]);
+  // Ten bytes come before the header, and the data must start at a multiple of 64.
+  constexpr char header_bytes = 118;
+  const std::string header =
+      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({})}}", real ? 'f' : 'i',
+                  width, shape);
+
+  std::filesystem::create_directories(folder);
+  const std::filesystem::path name = folder / (array.name + ".npy");
+  std::ofstream file(name, std::ios::binary);
+  file << "\x93NUMPY\x01" << '\0' << header_bytes << '\0'
+       << fmt::format("{:<{}}\n", header, header_bytes - 1);
+  for (Index first = 0; first < array.size(); first += elements_per_read) {
+    const Index count = std::min(elements_per_read, array.size() - first);
+    file.write(reinterpret_cast<const char*>(read(first, count)), count * width);
+  }
+  if (!file.flush())
+    throw std::system_error(errno, std::generic_category(), "cannot write " + name.string());
+}
+
+}  // namespace polybench

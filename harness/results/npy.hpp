@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "harness/check/compare.hpp"
+
+namespace polybench {
+
+/// Writes `folder`/NAME.npy, in version 1.0 of NumPy's format.
+void save_npy(const std::filesystem::path& folder, const Array& array, const ArrayReader& read);
+
+}  // namespace polybench

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/api/backend.hpp"
+#include "harness/api/problem.hpp"
+#include "harness/measure/statistics.hpp"
+
+namespace polybench {
+
+enum class Status { ok, wrong, failed, skipped };
+
+constexpr const char* name_of(Status status) {
+  constexpr const char* names[] = {"ok", "wrong", "failed", "skipped"};
+  return names[static_cast<int>(status)];
+}
+
+/// What came of running a variant. Only a checked, right one has times.
+struct Outcome {
+  Status status = Status::failed;
+  std::string reason;
+  std::optional<double> error;
+  std::optional<Timing> seconds, device_seconds, copy_in_seconds, copy_out_seconds;
+  std::map<std::string, int> knobs;
+  std::map<std::string, std::string> notes;
+  /// The start of what the variant printed.
+  std::string printed;
+
+  static Outcome of(Status status, std::string reason) {
+    Outcome outcome;
+    outcome.status = status;
+    outcome.reason = std::move(reason);
+    return outcome;
+  }
+
+  std::optional<double> end_to_end_seconds() const {
+    if (!seconds || !copy_in_seconds || !copy_out_seconds) return std::nullopt;
+    return copy_in_seconds->median + seconds->median + copy_out_seconds->median;
+  }
+};
+
+/// One variant on one case.
+struct Result {
+  std::string kernel, variant, backend, device, compiled_with;
+  ElementType type = ElementType::float64;
+  /// Empty where the sizes are not those of a dataset.
+  std::string dataset;
+  Sizes sizes;
+  std::uint64_t seed = 0;
+  /// 0 for a variant that has no threads to choose.
+  int threads = 0;
+  bool cold_cache = true;
+  std::string reference;
+  double tolerance = 0, operations = 0, compulsory_bytes = 0;
+  Outcome outcome;
+  /// The baseline's median time over this one's.
+  std::optional<double> speedup;
+
+  bool same_case(const Result& other) const {
+    return kernel == other.kernel && type == other.type && sizes == other.sizes &&
+           seed == other.seed;
+  }
+};
+
+struct Machine {
+  std::string cpu, system, revision;
+  int cpus = 0;
+  double memory_bytes = 0;
+  std::map<std::string, std::size_t> cache_bytes;
+  /// By back end, those that are not the host.
+  std::map<std::string, Device> devices;
+  /// By language.
+  std::map<std::string, std::string> compilers, flags;
+};
+
+struct Report {
+  Machine machine;
+  std::string baseline;
+  std::vector<Result> results;
+};
+
+}  // namespace polybench

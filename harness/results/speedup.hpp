@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+/// The runs of consecutive results that are of one case.
+std::vector<std::span<const Result>> split_by_case(const std::vector<Result>& results);
+
+/// The timed result of `baseline` that `result` is compared with: the one with the same threads if
+/// there is one, else the first.
+const Result* baseline_of(const Result& result, std::span<const Result> of_case,
+                          const std::string& baseline);
+
+/// Sets every speed-up. Without a `chosen` baseline, takes the variant timed on the most cases, and
+/// among equals the first.
+void compute_speedups(Report& report, const std::string& chosen);
+
+}  // namespace polybench

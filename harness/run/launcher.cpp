@@ -1,0 +1,40 @@
+#include "harness/run/launcher.hpp"
+
+#include <algorithm>
+
+#include "harness/support/host.hpp"
+#include "harness/worker/supervisor.hpp"
+#include "harness/worker/worker.hpp"
+
+namespace polybench {
+
+Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject,
+                    const Problem& problem) const {
+  Task task;
+  task.goal = goal;
+  task.variant_module = variant.module;
+  task.subject = subject;
+  task.threads = variant.manifest.classic ? 1 : usable_cpus();
+  // Room for a library's first load, and for code far slower than the classic nest. A debugger's
+  // user takes longer still. The user's own limit is for the variants, not for their reference.
+  task.timeout_seconds = request_.in_process ? 0 : 30 + 30 * problem.classic_seconds();
+  if (request_.timeout_seconds > 0 && goal != Goal::reference)
+    task.timeout_seconds = request_.timeout_seconds;
+  return task;
+}
+
+std::vector<Outcome> Launcher::launch(const Kernel& kernel, const Variant& variant,
+                                      std::vector<Task> tasks) const {
+  const Job job{kernel.problem_module(),
+                Folders::of_this_program().backend_module(variant.manifest.backend),
+                variant.manifest.classic, request_.method, std::move(tasks)};
+  std::vector<Outcome> outcomes;
+  const auto keep = [&](const Reply& reply) { outcomes.push_back(reply.outcome); };
+  if (request_.in_process)
+    do_job(job, keep);
+  else
+    std::ranges::for_each(supervise(job), keep);
+  return outcomes;
+}
+
+}  // namespace polybench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/plan/plan.hpp"
+
+namespace polybench {
+
+/// Turns a variant's tasks into jobs, and has them done as the request wishes.
+class Launcher {
+ public:
+  explicit Launcher(const Request& request) : request_(request) {}
+
+  /// A task with the timeout that suits the case.
+  Task task(Goal goal, const Variant& variant, const StoredCase& subject,
+            const Problem& problem) const;
+
+  /// An outcome for each task up to the first that is wrong or fails.
+  std::vector<Outcome> launch(const Kernel& kernel, const Variant& variant,
+                              std::vector<Task> tasks) const;
+
+ private:
+  const Request& request_;
+};
+
+}  // namespace polybench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace polybench {
+
+/// The whole file, or nothing if it cannot be read.
+std::string read_file(const std::filesystem::path& file);
+
+/// The file's first line.
+std::string read_line(const std::filesystem::path& file);
+
+void write_all(int descriptor, std::string_view bytes);
+
+/// Whatever happens meanwhile, the file holds either its old contents or all of the new.
+void replace_file(const std::filesystem::path& file, std::string_view contents);
+
+}  // namespace polybench

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace polybench {
+
+/// The CPUs that this process was allowed when it started.
+int usable_cpus();
+
+/// The memory that can still be had without swapping, within the limits of the control group.
+double available_memory_bytes();
+
+}  // namespace polybench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/api/problem.hpp"
+
+namespace polybench {
+
+std::string lower_case(std::string_view text);
+bool same_name(std::string_view a, std::string_view b);
+std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
+
+/// The entry of `known` that equals `name` apart from case. Otherwise throws a `UsageError` that
+/// calls it an unknown `what` and offers the nearest entry.
+std::string match_name(std::string_view what, std::string_view name,
+                       const std::vector<std::string>& known);
+
+/// "1.5 GB"
+std::string bytes_text(double bytes);
+/// "12.3 ms"
+std::string seconds_text(double seconds);
+/// "M=38 N=42"
+std::string sizes_text(const Sizes& sizes);
+
+/// Writes a line to standard error, clearing a progress bar first.
+void warn(std::string_view message);
+
+}  // namespace polybench

@@ -1,0 +1,65 @@
+// What the planner asks of a worker, and what it gets back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/case_workspace.hpp"
+#include "harness/measure/method.hpp"
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+/// A case, with the descriptor of its `CaseStore`.
+struct StoredCase {
+  ElementType type = ElementType::float64;
+  Sizes sizes;
+  int store = -1;
+};
+
+enum class Goal {
+  probe,      // describe the back end's device
+  reference,  // run in double, and put the outputs in the case's store
+  verify,     // run and judge, with every candidate of each knob that is not set
+  measure,
+};
+
+struct Task {
+  Goal goal = Goal::probe;
+  std::string variant_module;
+  StoredCase subject;
+  /// A small case to pass first, on which faults stand out from rounding.
+  std::optional<StoredCase> gate;
+  int threads = 1;
+  KnobSettings knobs;
+  /// For each run of the variant.
+  double timeout_seconds = 0;
+  /// Where to save the outputs, if anywhere.
+  std::string save_folder;
+};
+
+/// Tasks of one variant, done in order until one is wrong or fails.
+struct Job {
+  std::string problem_module, backend_module;
+  bool classic = false;
+  Method method;
+  std::vector<Task> tasks;
+};
+
+struct Reply {
+  Outcome outcome;
+  Device device;
+};
+
+inline bool ends_job(const Outcome& outcome) {
+  return outcome.status == Status::wrong || outcome.status == Status::failed;
+}
+
+// Each is one line of text.
+std::string encode(const Job& job);
+std::string encode(const Reply& reply);
+Job decode_job(const std::string& line);
+Reply decode_reply(const std::string& line);
+
+}  // namespace polybench

@@ -1,0 +1,86 @@
+#include "harness/results/json_forms.hpp"
+#include "harness/worker/job.hpp"
+
+namespace polybench {
+namespace {
+
+// File names are bytes, which JSON's strings cannot all hold.
+Json json_of_path(const std::string& path) { return std::vector<char>(path.begin(), path.end()); }
+
+std::string path_from(const Json& json) {
+  const auto bytes = json.get<std::vector<char>>();
+  return {bytes.begin(), bytes.end()};
+}
+
+Json json_of(const StoredCase& stored) {
+  return {
+      {"type", stored.type}, {"sizes", polybench::json_of(stored.sizes)}, {"store", stored.store}};
+}
+
+StoredCase stored_case_from(const Json& json) {
+  return {json.at("type"), sizes_from(json.at("sizes")), json.at("store")};
+}
+
+Json json_of(const Task& task) {
+  return {{"goal", task.goal},
+          {"variant_module", json_of_path(task.variant_module)},
+          {"subject", json_of(task.subject)},
+          {"gate", task.gate ? json_of(*task.gate) : Json()},
+          {"threads", task.threads},
+          {"knobs", task.knobs},
+          {"timeout_seconds", task.timeout_seconds},
+          {"save_folder", json_of_path(task.save_folder)}};
+}
+
+Task task_from(const Json& json) {
+  return {
+      json.at("goal"),
+      path_from(json.at("variant_module")),
+      stored_case_from(json.at("subject")),
+      json.at("gate").is_null() ? std::nullopt : std::optional(stored_case_from(json.at("gate"))),
+      json.at("threads"),
+      json.at("knobs"),
+      json.at("timeout_seconds"),
+      path_from(json.at("save_folder"))};
+}
+
+}  // namespace
+
+std::string encode(const Job& job) {
+  Json tasks = Json::array();
+  for (const Task& task : job.tasks)
+    tasks.push_back(json_of(task));
+  return text_of({{"problem_module", json_of_path(job.problem_module)},
+                  {"backend_module", json_of_path(job.backend_module)},
+                  {"classic", job.classic},
+                  {"repeat", job.method.repeat},
+                  {"cold_cache", job.method.cold_cache},
+                  {"guard_zones", job.method.guard_zones},
+                  {"tasks", tasks}}) +
+         "\n";
+}
+
+Job decode_job(const std::string& line) {
+  const Json json = Json::parse(line);
+  Job job{path_from(json.at("problem_module")),
+          path_from(json.at("backend_module")),
+          json.at("classic"),
+          {json.at("repeat"), json.at("cold_cache"), json.at("guard_zones")},
+          {}};
+  for (const Json& task : json.at("tasks"))
+    job.tasks.push_back(task_from(task));
+  return job;
+}
+
+std::string encode(const Reply& reply) {
+  return text_of({{"outcome", polybench::json_of(reply.outcome)},
+                  {"device", polybench::json_of(reply.device)}}) +
+         "\n";
+}
+
+Reply decode_reply(const std::string& line) {
+  const Json json = Json::parse(line);
+  return {outcome_from(json.at("outcome")), device_from(json.at("device"))};
+}
+
+}  // namespace polybench

@@ -1,0 +1,180 @@
+#include "harness/worker/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "harness/api/variant.hpp"
+#include "harness/measure/measure.hpp"
+#include "harness/measure/watchdog.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/module.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+/// Pins OpenMP's threads unless the user has a say, and tells how. The runtime reads the
+/// environment when it is loaded, and keeps even the threads that it starts later in their places.
+std::string choose_pinning() {
+  std::vector<std::string> settings;
+  for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"})
+    if (const char* value = std::getenv(name))
+      settings.push_back(fmt::format("{}={}", name, value));
+  if (!settings.empty()) return join(settings, " ");
+  setenv("OMP_PROC_BIND", "close", 1);
+  setenv("OMP_PLACES", "cores", 1);
+  return choose_pinning();
+}
+
+class Worker {
+ public:
+  explicit Worker(const Job& job) : job_(job), pinning_(choose_pinning()) {}
+
+  Reply attempt(const Task& task) {
+    Reply reply;
+    try {
+      reply.outcome = perform(task);
+    } catch (const Unavailable& obstacle) {
+      reply.outcome = Outcome::of(Status::skipped, obstacle.what());
+    } catch (const std::exception& error) {
+      reply.outcome = Outcome::of(Status::failed, error.what());
+    } catch (...) {
+      reply.outcome = Outcome::of(Status::failed, "it threw an exception");
+    }
+    if (backend_) reply.device = backend_->device();
+    if (reply.device.threaded) reply.outcome.notes["pinning"] = pinning_;
+    return reply;
+  }
+
+ private:
+  Outcome perform(const Task& task) {
+    if (task.goal == Goal::probe) {
+      load_backend();
+      return Outcome::of(Status::ok, "");
+    }
+    load_variant(task);
+    load_backend();
+    backend_->start(task.threads);
+
+    if (task.gate) {
+      Trial trial(setup(task, *task.gate, task.knobs, Goal::verify));
+      Outcome outcome = verify(trial);
+      if (outcome.status != Status::ok) {
+        outcome.reason += fmt::format(", on the trial case {}", sizes_text(task.gate->sizes));
+        return outcome;
+      }
+    }
+    if (task.goal == Goal::verify) return verify_every_knob(task);
+
+    Trial trial(setup(task, task.subject, task.knobs, task.goal));
+    if (task.goal == Goal::measure) return saved(measure(trial), trial, task);
+    trial.reset();
+    trial.run();
+    trial.store_as_reference();
+    return Outcome::of(Status::ok, "");
+  }
+
+  Outcome verify_every_knob(const Task& task) {
+    Outcome outcome;
+    std::vector<KnobSettings> others;
+    {
+      Trial trial(setup(task, task.subject, task.knobs, Goal::verify));
+      outcome = saved(verify(trial), trial, task);
+      for (const auto& [name, knob] : trial.workspace().knobs())
+        for (const int candidate : knob.candidates)
+          if (candidate != knob.value && !task.knobs.contains(name))
+            others.emplace_back(task.knobs)[name] = candidate;
+    }
+    for (const KnobSettings& knobs : others) {
+      if (outcome.status != Status::ok) break;
+      Trial trial(setup(task, task.subject, knobs, Goal::verify));
+      Outcome other = verify(trial);
+      other.error = std::max(other.error, outcome.error);
+      outcome.error = other.error;
+      if (other.status == Status::ok) continue;
+      other.reason += ", with the knobs " + sizes_text({other.knobs.begin(), other.knobs.end()});
+      outcome = other;
+    }
+    return outcome;
+  }
+
+  static Outcome saved(Outcome outcome, Trial& trial, const Task& task) {
+    if (!task.save_folder.empty()) trial.save_outputs(task.save_folder);
+    return outcome;
+  }
+
+  // Global, and before the back end, which borrows the variant's OpenMP runtime.
+  void load_variant(const Task& task) {
+    const Watchdog watchdog(task.timeout_seconds > 0 ? task.timeout_seconds + 60 : 0);
+    setenv("OMP_NUM_THREADS", std::to_string(task.threads).c_str(), 1);
+    variant_.emplace(task.variant_module, RTLD_NOW | RTLD_GLOBAL);
+  }
+
+  // Lazily, since a probe loads no variant and so has no OpenMP runtime.
+  void load_backend() {
+    if (!backend_)
+      backend_.reset(
+          Module(job_.backend_module, RTLD_LAZY).get<BackendEntry>("polybench_backend")());
+  }
+
+  std::function<void(const Problem&, Workspace&)> entry(ElementType type) const {
+    const Module& module = variant_.value();
+    if (job_.classic) {
+      const ClassicKernel kernel =
+          module.get<const ClassicKernel>(std::string("polybench_classic_") + name_of(type));
+      return [kernel](const Problem& problem, Workspace&) { problem.call_classic(kernel); };
+    }
+    VariantEntry* variant = &module.get<VariantEntry>("polybench_variant");
+    return [variant, type](const Problem& problem, Workspace& workspace) {
+      variant(type, problem.views.get(), workspace);
+    };
+  }
+
+  Trial::Setup setup(const Task& task, const StoredCase& subject, const KnobSettings& knobs,
+                     Goal goal) const {
+    const bool is_reference = goal == Goal::reference;
+    const ElementType run_type = is_reference ? reference_type(subject.type) : subject.type;
+    return {*backend_,
+            Module(job_.problem_module).get<const KernelModule>("polybench_kernel"),
+            entry(run_type),
+            job_.classic,
+            job_.method,
+            task.threads,
+            knobs,
+            task.timeout_seconds,
+            subject.sizes,
+            subject.type,
+            run_type,
+            subject.store,
+            is_reference ? CaseStore::Access::write : CaseStore::Access::read};
+  }
+
+  const Job& job_;
+  std::string pinning_;
+  std::optional<Module> variant_;
+  std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace
+
+void do_job(const Job& job, const std::function<void(const Reply&)>& send) {
+  Worker worker(job);
+  for (const Task& task : job.tasks) {
+    const Reply reply = worker.attempt(task);
+    send(reply);
+    if (ends_job(reply.outcome)) return;
+  }
+}
+
+int worker_main(int reply_descriptor) {
+  // Unbuffered, so that what a variant printed before it crashed is not lost.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  std::string line;
+  std::getline(std::cin, line);
+  do_job(decode_job(line), [=](const Reply& reply) { write_all(reply_descriptor, encode(reply)); });
+  return 0;
+}
+
+}  // namespace polybench

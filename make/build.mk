@@ -1,0 +1,26 @@
+# The build rules. goals.mk runs them from the top folder.
+#   runnable     the harness, and those variants of the chosen kernels that can run here
+#   everything   the same, with CUDA code even where there is no GPU
+include make/commands.mk
+
+chosen = $(subst $(comma), ,$(shell echo $(call quote,$1) | tr A-Z a-z))
+CHOSEN_KERNELS := $(if $(KERNEL),$(call chosen,$(KERNEL)))
+CHOSEN_VARIANTS := $(if $(VARIANT),$(call chosen,$(VARIANT)))
+FOLDERS := $(if $(KERNEL),$(foreach folder,$(KERNEL_FOLDERS),\
+  $(if $(filter $(CHOSEN_KERNELS),$(folder) $(subst /, ,$(folder))),$(folder))),$(KERNEL_FOLDERS))
+classic_source = $1/$(notdir $1).c
+
+include make/harness.mk
+include make/kernels.mk
+
+.PHONY: runnable everything clean clean-kernels
+runnable everything: harness kernels
+	@:
+
+clean-kernels:
+	$(Q)rm -rf $(FOLDERS:%=$(BUILD)/%) $(CLASSIC_PROGRAMS)
+
+clean: clean-kernels
+	$(Q)rm -rf $(filter-out $(BUILD)/venv $(BUILD)/deps,$(if $(wildcard $(BUILD)/source-folder),$(wildcard $(BUILD)/*)))
+
+-include $(shell find $(addprefix $(BUILD)/,harness tests utilities backends $(FOLDERS)) -name '*.d' 2>/dev/null)

@@ -1,0 +1,46 @@
+# Finds compilers and optional libraries. Each WHY_NO_* is empty, or says how to get what is missing.
+BUILD ?= build
+
+# CC is the user's, for seq and the classic programs. The reference always has the project's own.
+PROJECT_CC ?= gcc
+ifeq ($(origin CC),default)
+CC := $(PROJECT_CC)
+endif
+
+MULTIARCH := $(shell $(PROJECT_CC) -print-multiarch 2>/dev/null)
+ARCH_FLAGS ?= $(if $(filter aarch64%,$(MULTIARCH)),-mcpu=native,-march=native)
+
+# Changes with a compiler's version, and with the CPU that "native" stands for.
+identity_of = $(firstword $(shell $1 $(ARCH_FLAGS) -dM -E -x c /dev/null 2>/dev/null | sort | cksum))
+
+# Where `make deps` unpacks libraries when it has no root.
+LOCAL_DEPS := $(wildcard $(BUILD)/deps/usr)
+LOCAL_INCLUDES := $(if $(LOCAL_DEPS),-isystem $(LOCAL_DEPS)/include)
+LOCAL_LIBRARIES := $(if $(LOCAL_DEPS),-L$(LOCAL_DEPS)/lib/$(MULTIARCH) \
+  -Wl$(comma)-rpath$(comma)'$$ORIGIN/deps/usr/lib/$(MULTIARCH)')
+
+package_flags = $(shell pkg-config $1 2>/dev/null)
+
+# The OpenMP build of OpenBLAS shares its threads with ours, so it is preferred, and bound by path.
+OPENBLAS := $(firstword $(wildcard /usr/lib/$(MULTIARCH)/openblas-openmp/pkgconfig/openblas.pc) openblas)
+BLAS_LIBRARIES := $(call package_flags,--libs $(OPENBLAS) lapacke)
+BLAS_LIBRARIES += $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(BLAS_LIBRARIES)))
+BLAS_INCLUDES := $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(OPENBLAS)))
+WHY_NO_BLAS := $(if $(strip $(BLAS_LIBRARIES)),,OpenBLAS and LAPACKE are not installed: run make deps)
+
+PAPI_LIBRARIES := $(call package_flags,--libs papi)
+PAPI_FLAGS := $(if $(PAPI_LIBRARIES),-DPOLYBENCH_PAPI $(call package_flags,--cflags papi))
+
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
+NVCC := $(NVCC)
+NVCC_VERSION := $(if $(NVCC),$(shell $(NVCC) --version 2>/dev/null | sed -n 's/.*release .*, V//p'))
+CUDA_FOLDER := $(abspath $(dir $(realpath $(shell command -v $(or $(NVCC),nvcc))))..)
+WHY_NO_CUDA := $(if $(NVCC_VERSION),,nvcc was not found: install the CUDA toolkit 12 or 13)
+
+ifeq ($(origin GPU_ARCHS),undefined)
+GPU_ARCHS := $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+  sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p'))
+endif
+# Naming an architecture says that there is a GPU, here or where the build will run.
+WHY_NO_GPU := $(or $(WHY_NO_CUDA),$(if $(GPU_ARCHS)$(CUDA_ARCH),,no NVIDIA GPU was found (CUDA_ARCH=90 builds for one all the same)))
+CUDA_ARCHS := $(subst .,,$(subst sm_,,$(subst $(comma), ,$(or $(CUDA_ARCH),$(GPU_ARCHS),90))))

@@ -1,0 +1,69 @@
+# The polybench program, the back ends and the unit tests.
+HARNESS_FOLDERS := $(filter-out harness/module,$(patsubst %/,%,$(sort $(dir $(wildcard harness/*/*.cpp)))))
+HARNESS_OBJECTS := $(HARNESS_FOLDERS:%=$(BUILD)/%.o)
+TEST_OBJECTS := $(BUILD)/tests/unit.o
+COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
+
+WHY_NO_CUDA_BUILD := $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_CUDA),$(WHY_NO_GPU))
+BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda)
+
+.PHONY: harness unit-tests
+harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
+unit-tests: $(BUILD)/unit-tests
+
+# Each folder is compiled as one unit, which halves the time of a first build. Only code that walks over
+# arrays or runs under the clock repays the optimiser's time.
+OPTIMISED := $(BUILD)/harness/check.o $(BUILD)/harness/measure.o
+sources_of_unit = $(sort $(wildcard $(patsubst $(BUILD)/%.o,%,$@)/*.cpp))
+$(HARNESS_OBJECTS) $(TEST_OBJECTS): private COMMAND = $(CXX) $(HARNESS_FLAGS) \
+  $(if $(filter $(OPTIMISED),$@),-O2) -c
+$(HARNESS_OBJECTS) $(TEST_OBJECTS): private IDENTITY = $(CXX_IDENTITY)
+$(HARNESS_OBJECTS) $(TEST_OBJECTS): $$(sources_of_unit) $$(if_command_changed)
+	@mkdir -p $(@D) && printf '#include "%s"\n' $(sources_of_unit) >$(@:.o=.cpp)
+	$(call compile,$(@:.o=.cpp))
+
+$(LIBRARY_OBJECT) $(COUNTING_LIBRARY_OBJECT): private IDENTITY = $(CC_IDENTITY)
+$(LIBRARY_OBJECT): private COMMAND = $(PROJECT_CC) -O2 $(MODULE_FLAGS) -Iutilities -c
+$(COUNTING_LIBRARY_OBJECT): private COMMAND = $(PROJECT_CC) -O2 $(MODULE_FLAGS) -Iutilities $(PAPI_FLAGS) -c
+$(LIBRARY_OBJECT) $(COUNTING_LIBRARY_OBJECT): utilities/polybench.c $$(if_command_changed)
+	$(call compile,$<)
+
+PROGRAMS := $(BUILD)/polybench $(BUILD)/unit-tests
+$(PROGRAMS): private COMMAND = $(CXX) $(SANITIZER_FLAGS) -pthread
+$(PROGRAMS): private LIBRARIES = $(if $(filter %-tests,$@),-lgtest_main -lgtest) $(LOCAL_LIBRARIES) \
+  -lfmt $(PAPI_LIBRARIES) -ldl -lrt
+$(BUILD)/polybench: $(HARNESS_OBJECTS)
+$(BUILD)/unit-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/harness/cli.o,$(HARNESS_OBJECTS))
+$(PROGRAMS): $(COUNTING_LIBRARY_OBJECT) $$(if_command_changed)
+	$(call compile,$(filter %.o,$^))
+
+# Compiled with OpenMP but not linked with a runtime: openmp/backend.cpp says why.
+CPU_BACKENDS := $(BUILD)/backends/seq.so $(BUILD)/backends/openmp.so
+$(CPU_BACKENDS): private COMMAND = $(CXX) $(HARNESS_FLAGS) -O2 $(MODULE_FLAGS)
+$(CPU_BACKENDS): private IDENTITY = $(CXX_IDENTITY)
+$(CPU_BACKENDS): openmp/backend.cpp $(LIBRARY_OBJECT) $$(if_command_changed)
+	$(begin)
+	$(Q)$(COMMAND) $(if $(filter %/openmp.so,$@),-fopenmp) $(DEPENDENCY_FLAGS) -c $< -o $@.o
+	$(Q)$(COMMAND) -shared -Wl,-z,lazy $@.o $(LIBRARY_OBJECT) -o $@
+	$(finish)
+
+$(BUILD)/backends/cuda.so: private USER_NVCCFLAGS =
+$(BUILD)/backends/cuda.so: private COMMAND = $(NVCC_MODULE)
+$(BUILD)/backends/cuda.so: private IDENTITY = $(NVCC_VERSION)
+$(BUILD)/backends/cuda.so: private LIBRARIES = $(NVCC_MODULE_LIBRARIES)
+$(BUILD)/backends/cuda.so: cuda/backend.cu $$(if_command_changed)
+	$(call compile,$<)
+
+# Relative, so that the checkout can be moved.
+$(BUILD)/source-folder:
+	@mkdir -p $(@D) && realpath --relative-to=$(@D) . >$@
+
+$(BUILD)/build-facts: FORCE
+	@mkdir -p $(@D) && printf '%s\n' \
+	  "revision: $$(git describe --always --dirty 2>/dev/null || echo unknown)" \
+	  "c compiler: $$($(PROJECT_CC) --version | head -n 1)" \
+	  $(call quote,c flags: $(CLASSIC_FLAGS)) \
+	  "c++ compiler: $$($(CXX) --version | head -n 1)" \
+	  $(call quote,c++ flags: $(strip $(VARIANT_CXXFLAGS) $(USER_CXXFLAGS))) \
+	  $(if $(WHY_NO_CUDA_BUILD),,'cuda compiler: nvcc $(NVCC_VERSION)' \
+	    $(call quote,cuda flags: $(strip $(VARIANT_NVCCFLAGS) $(USER_NVCCFLAGS)))) >$@

@@ -1,0 +1,57 @@
+# The modules and the classic program of each chosen kernel.
+include make/variants.mk
+
+is_chosen = $(if $(CHOSEN_VARIANTS),$(filter $(CHOSEN_VARIANTS) $(subst $(comma), ,$(VARIANT)) $(ARGS),\
+  $(notdir $1 $(basename $1))),yes)
+VARIANT_SOURCES := $(foreach file,$(wildcard $(FOLDERS:%=%/*.cu) $(FOLDERS:%=%/*.cpp)),\
+  $(if $(call is_chosen,$(file)),$(file)))
+why_not = $(if $(filter %.cu,$1),$(WHY_NO_CUDA_BUILD),$(if $(filter %/blas.cpp,$1),$(WHY_NO_BLAS)))
+SKIPPED_SOURCES := $(foreach file,$(VARIANT_SOURCES),$(if $(call why_not,$(file)),$(file)))
+
+VARIANT_MODULES := $(patsubst %,$(BUILD)/%.so,$(filter-out $(SKIPPED_SOURCES),$(VARIANT_SOURCES)))
+SKIP_NOTES := $(SKIPPED_SOURCES:%=$(BUILD)/%.so.skipped)
+PROBLEM_MODULES := $(FOLDERS:%=$(BUILD)/%/problem.so)
+REFERENCE_MODULES := $(FOLDERS:%=$(BUILD)/%/reference.so)
+SEQ_MODULES := $(FOLDERS:%=$(BUILD)/%/seq.so)
+CLASSIC_PROGRAMS := $(foreach folder,$(FOLDERS),$(folder)/$(notdir $(folder)))
+
+.PHONY: kernels classic-programs
+kernels: $(VARIANT_MODULES) $(PROBLEM_MODULES) $(REFERENCE_MODULES) $(SEQ_MODULES) $(SKIP_NOTES)
+classic-programs: $(CLASSIC_PROGRAMS)
+	@:
+
+$(VARIANT_MODULES): $(BUILD)/%.so: % $$(if_command_changed)
+	$(call compile,$<)
+
+$(SKIP_NOTES): $(BUILD)/%.so.skipped: FORCE
+	$(call skip,$(call why_not,$*))
+
+$(PROBLEM_MODULES): private COMMAND = $(CXX) $(HARNESS_FLAGS) -O1 $(MODULE_FLAGS) -shared
+$(PROBLEM_MODULES): private IDENTITY = $(CXX_IDENTITY)
+$(PROBLEM_MODULES): $(BUILD)/%/problem.so: harness/module/problem_module.cpp $$(if_command_changed)
+	$(call compile,-I$* $<)
+
+# Both are the classic kernel with run-time sizes. Only seq sees OpenMP's pragmas, and neither sees CC
+# or EXT_CFLAGS: with those, the harness compiles seq again for each case.
+folder = $(patsubst $(BUILD)/%/,%,$(dir $@))
+is_integer = $(findstring POLYBENCH_DEFAULT_TYPE int,$(file <$(folder)/$(notdir $(folder)).h))
+$(REFERENCE_MODULES) $(SEQ_MODULES): private IDENTITY = $(CC_IDENTITY)
+$(REFERENCE_MODULES): private COMMAND = $(PROJECT_CC) $(CLASSIC_FLAGS) $(SANITIZER_FLAGS)
+$(REFERENCE_MODULES): private TYPES = $(if $(is_integer),INT,DOUBLE)
+$(SEQ_MODULES): private COMMAND = $(PROJECT_CC) $(CLASSIC_FLAGS) $(SANITIZER_FLAGS) \
+  $(if $(filter $(call classic_source,$(folder)),$(WITH_PRAGMAS)),-fopenmp)
+$(SEQ_MODULES): private TYPES = $(if $(is_integer),INT,FLOAT DOUBLE)
+WITH_PRAGMAS := $(call with_openmp_pragmas,$(foreach each,$(FOLDERS),$(call classic_source,$(each))))
+$(REFERENCE_MODULES) $(SEQ_MODULES): $$(call classic_source,$$(folder)) $(LIBRARY_OBJECT) $$(if_command_changed)
+	$(call compile_classic,$<,$(folder),$(TYPES),$(classic_backend),-DPOLYBENCH_USE_C99_PROTO)
+
+# The classic program prints its time unless told to do something else. It takes a second to compile,
+# so it is never assumed to be up to date. FMA would change the last digits of a dump.
+upper_case = $(shell echo $(call quote,$1) | tr a-z A-Z)
+$(CLASSIC_PROGRAMS): FORCE
+	$(Q)$(CC) $(CLASSIC_FLAGS) $(if $(filter $@.c,$(WITH_PRAGMAS)),-fopenmp) \
+	  $(if $(INSTRUMENT_FLAGS),,-DPOLYBENCH_TIME) \
+	  $(if $(filter %DUMP_ARRAYS,$(INSTRUMENT_FLAGS)),-ffp-contract=off) \
+	  $(if $(DATASET),-D$(call upper_case,$(DATASET))_DATASET) $(if $(TYPE),-DDATA_TYPE=$(TYPE)) \
+	  -Iutilities -I$(@D) utilities/polybench.c $@.c $(CFLAGS) $(EXT_CFLAGS) -o $@ -lm \
+	  $(if $(filter -DPOLYBENCH_PAPI%,$(INSTRUMENT_FLAGS)),$(or $(PAPI_LIBRARIES),-lpapi))

@@ -1,0 +1,10 @@
+# From a variant's file FILE to its module FILE.so, for built-in variants and for users' own.
+%.cpp.so: private COMMAND = $(CXX_MODULE)
+%.cpp.so: private IDENTITY = $(CXX_IDENTITY)
+%.cpp.so: private LIBRARIES = $(CXX_MODULE_LIBRARIES)
+%.cu.so: private COMMAND = $(NVCC_MODULE)
+%.cu.so: private IDENTITY = $(NVCC_VERSION)
+%.cu.so: private LIBRARIES = $(NVCC_MODULE_LIBRARIES)
+
+# $1: the reason why the module FILE.so of the target FILE.so.skipped is not built
+skip = @mkdir -p $(@D) && printf '%s\n' $(call quote,$1) >$@

@@ -1,0 +1,84 @@
+// OpenBLAS for the `blas` yardsticks: its set-up, and the routines that several kernels call.
+#pragma once
+
+#include <cblas.h>
+#include <omp.h>
+#include <sched.h>
+
+#include <type_traits>
+
+#include "harness/api/operand.hpp"
+#include "openmp/variant.hpp"
+
+// Only the pthreads build of OpenBLAS has it.
+#pragma weak openblas_setaffinity
+
+namespace blas {
+
+using polybench::Operand;
+
+/// Gives OpenBLAS the case's threads, and records which of its builds and cores runs.
+class Library {
+ public:
+  explicit Library(openmp::Context& cpu) {
+    openblas_set_num_threads(cpu.threads());
+    if (openblas_get_parallel() == OPENBLAS_THREAD) hand_cores_to_its_threads(cpu.threads());
+    cpu.note("library", openblas_get_config());
+    cpu.note("openblas_core", openblas_get_corename());
+    cpu.note("openblas_threading", openblas_get_parallel() == OPENBLAS_OPENMP   ? "OpenMP"
+                                   : openblas_get_parallel() == OPENBLAS_THREAD ? "pthreads"
+                                                                                : "none");
+  }
+
+ private:
+  // Its own threads would inherit the main thread's single core, and would share the others with
+  // idle OpenMP threads that spin. So they take over OpenMP's places, and the team shrinks to one.
+  static void hand_cores_to_its_threads(int threads) {
+    omp_set_num_threads(1);
+    const int places = omp_get_num_places();
+    // The last of OpenBLAS's threads is the caller, which is already on place 0.
+    for (int thread = 0; places > 0 && thread < threads - 1; thread++) {
+      const int place = (thread + 1) % places;
+      int cpus[CPU_SETSIZE];
+      omp_get_place_proc_ids(place, cpus);
+      cpu_set_t set;
+      CPU_ZERO(&set);
+      for (int i = 0; i < omp_get_place_num_procs(place); i++)
+        CPU_SET(cpus[i], &set);
+      openblas_setaffinity(thread, sizeof set, &set);
+    }
+  }
+};
+
+/// Readies the library and gives the routine for T: `blas::routine<T>(cpu, cblas_sger,
+/// cblas_dger)`.
+template <class T> auto routine(openmp::Context& cpu, auto for_float, auto for_double) {
+  cpu.shared<Library>(cpu);
+  if constexpr (std::is_same_v<T, float>)
+    return for_float;
+  else
+    return for_double;
+}
+
+template <class T> CBLAS_TRANSPOSE transposition(Operand<T> A) {
+  return A.is_transposed ? CblasTrans : CblasNoTrans;
+}
+
+/// y ← αAx + βy
+template <class T>
+void gemv(openmp::Context& cpu, T alpha, Operand<T> A, Vector<const T> x, T beta, Vector<T> y) {
+  routine<T>(cpu, cblas_sgemv, cblas_dgemv)(CblasRowMajor, transposition(A), A.stored.rows(),
+                                            A.stored.cols(), alpha, A.stored.data(),
+                                            A.stored.stride(), x.data(), 1, beta, y.data(), 1);
+}
+
+/// C ← αAB + βC
+template <class T>
+void gemm(openmp::Context& cpu, T alpha, Operand<T> A, Operand<T> B, T beta, Matrix<T> C) {
+  routine<T>(cpu, cblas_sgemm, cblas_dgemm)(CblasRowMajor, transposition(A), transposition(B),
+                                            C.rows(), C.cols(), A.cols(), alpha, A.stored.data(),
+                                            A.stored.stride(), B.stored.data(), B.stored.stride(),
+                                            beta, C.data(), C.stride());
+}
+
+}  // namespace blas
