@@ -1,0 +1,49 @@
+"""The built program and the source tree, as the tests use them."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("POLYBENCH_BUILD", "build")
+PROGRAM = BUILD / "polybench"
+FOLDERS = {
+    makefile.parent.name: makefile.parent
+    for pattern in ("*/*/Makefile", "*/*/*/Makefile")
+    for makefile in sorted(ROOT.glob(pattern))
+    if makefile.with_name("problem.hpp").exists()
+}
+
+
+def polybench(*arguments, **options):
+    command = [PROGRAM, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
+
+
+def results(*arguments, status=0, **options):
+    """The results of `run` or `check`, which must end with this exit status."""
+    done = polybench(*arguments, "--format", "json", **options)
+    assert done.returncode == status, done.stderr + faults_in(done.stdout)
+    return json.loads(done.stdout)["results"]
+
+
+def faults_in(output):
+    return "\n".join(line for line in output.splitlines()[3:] if '"status":"ok"' not in line)[:4000]
+
+
+def by_variant(found):
+    return {result["variant"]: result for result in found}
+
+
+def has_gpu():
+    return Path("/dev/nvidiactl").exists()
+
+
+def make(*arguments, cwd=ROOT):
+    """Runs make as from a shell, not as a child of `make test`."""
+    names = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CC", "CFLAGS")
+    environment = {name: value for name, value in os.environ.items() if name not in names}
+    return subprocess.run(
+        ["make", *arguments], cwd=cwd, env=environment, capture_output=True, text=True
+    )
