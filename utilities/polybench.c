@@ -73,6 +73,7 @@ static const size_t polybench_page_bytes = 4096;
 /* No object may be larger: differences of pointers into it would overflow. */
 static const size_t polybench_largest_object = (size_t)-1 / 2;
 
+static const size_t polybench_array_shift = POLYBENCH_INTER_ARRAY_PADDING_FACTOR;
 static size_t polybench_arrays_made = 0; /* since the last time that none was alive */
 static size_t polybench_arrays_alive = 0;
 
@@ -120,7 +121,7 @@ static void polybench_touch(char* data, size_t bytes) {
 /* A shifted array has a page in front of it, whose last bytes tell where the block starts. */
 static char* polybench_alloc_shifted(unsigned long long bytes) {
   const size_t earlier = __atomic_fetch_add(&polybench_arrays_made, 1, __ATOMIC_RELAXED);
-  const size_t offset = polybench_page_bytes + earlier * (POLYBENCH_INTER_ARRAY_PADDING_FACTOR);
+  const size_t offset = polybench_page_bytes + earlier * polybench_array_shift;
   char* block = polybench_alloc_or_exit(bytes > polybench_largest_object ? bytes : offset + bytes);
   memcpy(block + offset - sizeof offset, &offset, sizeof offset);
   __atomic_fetch_add(&polybench_arrays_alive, 1, __ATOMIC_RELAXED);
@@ -139,14 +140,14 @@ static void polybench_free_shifted(char* data) {
 
 void* polybench_alloc_data(unsigned long long count, int element_size) {
   const unsigned long long bytes = polybench_times_extent(count, element_size);
-  char* data = (POLYBENCH_INTER_ARRAY_PADDING_FACTOR) > 0 ? polybench_alloc_shifted(bytes)
-                                                          : polybench_alloc_or_exit(bytes);
+  char* data =
+      polybench_array_shift > 0 ? polybench_alloc_shifted(bytes) : polybench_alloc_or_exit(bytes);
   polybench_touch(data, (size_t)bytes);
   return data;
 }
 
 void polybench_free_data(void* data) {
-  if ((POLYBENCH_INTER_ARRAY_PADDING_FACTOR) > 0 && data) {
+  if (polybench_array_shift > 0 && data) {
     polybench_free_shifted((char*)data);
   } else {
     free(data);
@@ -272,7 +273,7 @@ void polybench_flush_range(const void* start, size_t bytes) {
   const int unordered = polybench_has_clflushopt();
   __asm__ __volatile__("mfence" : : : "memory");
   for (size_t line = (size_t)start & ~(line_bytes - 1); line < end; line += line_bytes) {
-    if (unordered) {
+    if (unordered) { /* NOLINT(bugprone-branch-clone): the check does not read assembly */
       __asm__ __volatile__("clflushopt (%0)" : : "r"(line) : "memory");
     } else {
       __asm__ __volatile__("clflush (%0)" : : "r"(line) : "memory");
@@ -308,13 +309,9 @@ void polybench_flush_range(const void* start, size_t bytes) {
 
 /* ---- Evicting everything --------------------------------------------------------------------- */
 
-/* Last-level caches protect their contents from a stream that is read once. So the sweep is several
- * times their size, and reads each block more than once, which makes it look worth keeping. */
-#ifndef POLYBENCH_SWEEP_CACHES
-#define POLYBENCH_SWEEP_CACHES 4
-#define POLYBENCH_SWEEP_BLOCKS 16
-#define POLYBENCH_SWEEP_READS 2
-#endif
+/* A last-level cache may protect its contents from a stream that is read once. So the sweep is
+ * several times its size, and reads each block twice, which makes the block look worth keeping. */
+enum { POLYBENCH_SWEEP_CACHES = 4, POLYBENCH_SWEEP_BLOCKS = 16, POLYBENCH_SWEEP_READS = 2 };
 
 static char* polybench_sweep_buffer = NULL;
 static size_t polybench_sweep_buffer_bytes = 0;
@@ -568,6 +565,8 @@ static int polybench_start_papi(void) {
   if (status == PAPI_OK && !(PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED)) {
     status = PAPI_thread_init(polybench_thread_serial);
   }
+  /* Looking up a native event crashes on a thread that PAPI has not met. */
+  if (status == PAPI_OK) status = PAPI_register_thread();
   pthread_mutex_unlock(&polybench_papi_mutex);
   if (status != PAPI_OK) polybench_set_reason("PAPI does not start", status);
   return status == PAPI_OK;
