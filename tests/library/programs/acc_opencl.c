@@ -1,0 +1,6 @@
+/* Uses what PolyBench-ACC's OpenCL programs expect of the header, and nothing else. */
+#include <polybench.h>
+
+enum { CL_DEVICE_TYPE_GPU = 4 };
+
+int main(void) { return OPENCL_DEVICE_SELECTION + RUN_ON_CPU + (int)fabs(-2.0); }
