@@ -247,9 +247,8 @@ size_t polybench_cache_bytes(int level) {
 #if defined(__x86_64__)
 
 static void polybench_cpuid(unsigned int leaf, unsigned int* eax, unsigned int* ebx) {
-  unsigned int ecx = 0, edx;
-  __asm__ __volatile__("cpuid" : "=a"(*eax), "=b"(*ebx), "+c"(ecx), "=d"(edx) : "0"(leaf));
-  (void)edx;
+  unsigned int ecx = 0;
+  __asm__ __volatile__("cpuid" : "=a"(*eax), "=b"(*ebx), "+c"(ecx) : "0"(leaf) : "rdx");
 }
 
 /* Asked once, because cpuid traps under a hypervisor. */
