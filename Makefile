@@ -16,7 +16,7 @@ deps:
 test test-full:
 	@$(BUILD_RULES) runnable unit-tests
 	@$(BUILD)/unit-tests --gtest_brief=1 --gtest_output=xml:$(BUILD)/unit-tests.xml
-	@POLYBENCH_BUILD='$(BUILD)' $(PYTHON) -m pytest -q --junit-xml=$(BUILD)/pytest.xml \
+	@POLYBENCH_BUILD='$(BUILD)' $(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile --junit-xml=$(BUILD)/pytest.xml \
 	  $(if $(filter test,$@),-m 'not full') $(PYTEST_ARGS)
 
 lint format:

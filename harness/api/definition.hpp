@@ -140,6 +140,7 @@ template <class T> class ProblemBuilder {
     array.role = role;
     array.type = element_type_of<std::remove_const_t<Element>>();
     array.rank = rank;
+    array.address = address;
     int axis = 0;
     ((array.shape[axis++] = shape), ...);
     array.draw = [](Draw cell) { return cell.uniform(); };

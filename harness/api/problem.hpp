@@ -27,12 +27,16 @@ struct Part {
   double typical_magnitude = 0;
 };
 
+inline constexpr int no_part = -1;
+
 struct Array {
   std::string name;
   Role role = Role::in;
   ElementType type = ElementType::float64;
   int rank = 1;
   std::array<Index, 3> shape{1, 1, 1};
+  /// Null until the problem is defined with addresses.
+  void* address = nullptr;
   std::function<double(Draw)> draw;
   /// An output with no parts is judged whole.
   std::vector<Part> parts;
@@ -46,6 +50,14 @@ struct Array {
   double elements() const { return static_cast<double>(shape[0]) * shape[1] * shape[2]; }
   Index size() const { return shape[0] * shape[1] * shape[2]; }
   std::size_t bytes() const { return size() * size_of(type); }
+
+  /// The part that judges the cell, or `no_part`.
+  int part_of(Cell cell) const {
+    if (parts.empty()) return 0;
+    for (int part = 0; part < std::ssize(parts); part++)
+      if (parts[part].contains(cell)) return part;
+    return no_part;
+  }
 
   Cell cell_at(Index flat) const {
     return {flat / (shape[1] * shape[2]), flat / shape[2] % shape[1], flat % shape[2]};

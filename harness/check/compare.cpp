@@ -13,7 +13,6 @@ namespace polybench {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr int no_part = -1;
 
 std::string cell_name(const Array& array, Index flat) {
   const Cell cell = array.cell_at(flat);
@@ -22,13 +21,6 @@ std::string cell_name(const Array& array, Index flat) {
   for (int axis = 0; axis < array.rank; axis++)
     name += fmt::format("[{}]", indices[axis]);
   return name;
-}
-
-int part_of(const Array& array, Cell cell) {
-  if (array.parts.empty()) return 0;
-  for (int part = 0; part < std::ssize(array.parts); part++)
-    if (array.parts[part].contains(cell)) return part;
-  return no_part;
 }
 
 template <class T> bool same_bits(T a, T b) {
@@ -81,7 +73,7 @@ template <class T> class OutputComparison {
       const Index count = std::min(elements_per_read, array_.size() - first);
       const T* values = reinterpret_cast<const T*>(read_(first, count));
       for (Index at = 0; at < count; at++, array_.advance(cell))
-        if (const int part = part_of(array_, cell); part != no_part || rest_must_stay)
+        if (const int part = array_.part_of(cell); part != no_part || rest_must_stay)
           visit(first + at, part, values[at]);
     }
   }
@@ -159,7 +151,7 @@ double digest(const Array& array, const double* values) {
   double sum = 0;
   Cell cell;
   for (Index flat = 0; flat < array.size(); flat++, array.advance(cell))
-    if (part_of(array, cell) != no_part || (array.has_input() && !array.rest_is_free))
+    if (array.part_of(cell) != no_part || (array.has_input() && !array.rest_is_free))
       sum += weights.branch(flat).uniform() * values[flat];
   return sum;
 }

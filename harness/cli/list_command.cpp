@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/command.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/json_forms.hpp"
@@ -79,9 +79,13 @@ std::string fingerprints(const std::vector<Kernel>& kernels) {
   return text;
 }
 
-}  // namespace
+struct ListRequest {
+  std::vector<std::string> kernels;
+  std::string format;
+  bool fingerprints = false;
+};
 
-ExitStatus list_command(const ListRequest& request) {
+ExitStatus list_kernels(const ListRequest& request) {
   const std::vector<Kernel> kernels = select_kernels(request.kernels);
   const std::string format = request.format.empty()
                                  ? "table"
@@ -93,4 +97,18 @@ ExitStatus list_command(const ListRequest& request) {
   return all_right;
 }
 
+Command::Action set_up_list(CLI::App& options) {
+  auto request = std::make_shared<ListRequest>();
+  options.add_option("kernels", request->kernels, "Kernels or categories")->type_name("NAME");
+  options.add_option("--format", request->format, "By default a table")
+      ->type_name("table|json|csv");
+  options.add_flag("--fingerprints", request->fingerprints,
+                   "Print the line that each problem.hpp needs");
+  return [=] { return list_kernels(*request); };
+}
+
+const RegisteredCommand list_command({"list", "Show the kernels, their sizes and their variants",
+                                      30, set_up_list});
+
+}  // namespace
 }  // namespace polybench

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/machine.hpp"
 #include "harness/results/speedup.hpp"
@@ -14,6 +14,26 @@ namespace polybench {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct Destination {
+  /// Empty: by the file's ending, or a table.
+  std::string format;
+  std::string file;
+  bool overwrite = false;
+};
+
+void add_output_options(CLI::App& command, Request& request, Destination& destination) {
+  command.add_option("--format", destination.format, "Of standard output, or of the --output file")
+      ->type_name("table|json|csv");
+  command
+      .add_option("-o,--output", destination.file,
+                  "Keep the results in this file; the table is still shown")
+      ->type_name("FILE");
+  command.add_flag("--overwrite", destination.overwrite, "Replace that file if it exists");
+  command
+      .add_option("--save-arrays", request.save_folder, "Write inputs and outputs as .npy files")
+      ->type_name("DIR");
+}
 
 std::string format_of(const Destination& destination) {
   if (!destination.format.empty())
@@ -51,9 +71,7 @@ ExitStatus exit_status(const std::vector<Result>& results) {
   return std::ranges::any_of(results, is_ok) ? all_right : nothing_can_run;
 }
 
-}  // namespace
-
-ExitStatus run_command(const Request& request, const Destination& destination) {
+ExitStatus run_request(const Request& request, const Destination& destination) {
   const std::string format = format_of(destination);
   const bool to_file = !destination.file.empty();
   if (to_file) require_free(destination);
@@ -83,4 +101,22 @@ ExitStatus run_command(const Request& request, const Destination& destination) {
   return exit_status(report.results);
 }
 
+template <bool CheckOnly> Command::Action set_up_run(CLI::App& options) {
+  auto request = std::make_shared<Request>();
+  auto destination = std::make_shared<Destination>();
+  request->check_only = CheckOnly;
+  add_case_options(options, *request);
+  if (!CheckOnly) add_timing_options(options, *request);
+  add_output_options(options, *request, *destination);
+  add_process_options(options, *request);
+  return [=] { return run_request(*request, *destination); };
+}
+
+const RegisteredCommand run_command({"run", "Check and time variants; the default dataset is LARGE",
+                                     10, set_up_run<false>});
+const RegisteredCommand check_command({"check",
+                                       "Only verify; on awkward sizes unless sizes are given", 20,
+                                       set_up_run<true>});
+
+}  // namespace
 }  // namespace polybench

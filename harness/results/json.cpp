@@ -30,6 +30,7 @@ Json json_of(const Result& result) {
                {"backend", result.backend},
                {"device", result.device},
                {"compiled_with", result.compiled_with},
+               {"provenance", result.provenance},
                {"cache", result.cold_cache ? "cold" : "warm"},
                {"operations", result.operations},
                {"compulsory_bytes", result.compulsory_bytes},

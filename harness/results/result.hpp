@@ -46,6 +46,8 @@ struct Outcome {
 /// One variant on one case.
 struct Result {
   std::string kernel, variant, backend, device, compiled_with;
+  /// Stands for the code, the inputs and the method: a result is stale once it would differ.
+  std::string provenance;
   ElementType type = ElementType::float64;
   /// Empty where the sizes are not those of a dataset.
   std::string dataset;

@@ -1,0 +1,49 @@
+#include "harness/cli/options.hpp"
+
+namespace polybench {
+
+constexpr int most_threads = 4096;
+
+void add_case_options(CLI::App& command, Request& request) {
+  command.add_option("kernels", request.kernels, "Kernels or categories; all when none is named")
+      ->delimiter(',')
+      ->type_name("NAME");
+  add_list(command, "--variant", request.variants, "A,B", "Only these variants");
+  command.add_option("--with", request.own_files, "Your own variants, compiled and run as well")
+      ->type_name("FILE");
+  add_list(command, "--dataset", request.datasets, "A,B",
+           "MINI, SMALL, MEDIUM, LARGE, EXTRALARGE or HUGE");
+  add_list(command, "--size", request.sizes, "N=V,M=V", "Overrides sizes; N=100,200 runs both");
+  add_list(command, "--type", request.types, "A,B", "float or double");
+  add_list(command, "--threads", request.threads, "N,N", "Thread counts of the OpenMP variants")
+      ->check(CLI::Range(1, most_threads).description(""));
+  add_list(command, "--knob", request.knobs, "NAME=V,V", "Tuning choices of the tuned variants");
+  command.add_option("--seed", request.seed, "Of the random inputs")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  command.add_option("--reference", request.reference, "Check against this variant, in double")
+      ->type_name("VARIANT");
+}
+
+void add_process_options(CLI::App& command, Request& request) {
+  command
+      .add_option("--timeout", request.timeout_seconds,
+                  "For one run; by default it grows with the work")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
+  command.add_flag("--in-process", request.in_process,
+                   "No worker processes: for debuggers and profilers");
+  command.add_flag_callback(
+      "--no-guard-zones", [&request] { request.method.guard_zones = false; },
+      "Arrays of exact size, so that a sanitizer sees every stray access");
+  command.add_option("--cc", request.compilers.cc, "Another C compiler for seq")
+      ->type_name("PROGRAM");
+  command.add_option("--cflags", request.compilers.cflags, "More flags for seq")
+      ->type_name("FLAGS");
+  command.add_option("--cxxflags", request.compilers.cxxflags, "More flags for your .cpp files")
+      ->type_name("FLAGS");
+  command.add_option("--nvccflags", request.compilers.nvccflags, "More flags for your .cu files")
+      ->type_name("FLAGS");
+}
+
+}  // namespace polybench

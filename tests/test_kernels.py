@@ -1,0 +1,130 @@
+"""What holds for every kernel."""
+
+import csv
+import hashlib
+import shutil
+import subprocess
+
+import pytest
+
+from product import FOLDERS, ROOT, results
+
+with (ROOT / "tests/dumps.tsv").open() as table:
+    DUMPS = [tuple(row.values()) for row in csv.DictReader(table, delimiter="\t")]
+MUTANTS = sorted((ROOT / "tests/mutants").glob("*/*.cpp"))
+each_kernel = pytest.mark.parametrize("kernel", FOLDERS)
+
+
+def compile_classic(kernel, *flags, compiler="gcc"):
+    folder = FOLDERS[kernel]
+    command = [compiler, "-I", ROOT / "utilities", "-I", folder, folder / f"{kernel}.c", *flags]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    built = tmp_path_factory.mktemp("library") / "polybench.o"
+    source = ROOT / "utilities/polybench.c"
+    subprocess.run(["gcc", "-O2", "-I", source.parent, "-c", source, "-o", built], check=True)
+    return built
+
+
+def dump_of(kernel, library, folder, *flags):
+    program = folder / "program"
+    options = ["-O2", "-ffp-contract=off", "-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Werror"]
+    built = compile_classic(
+        kernel, library, *options, "-DPOLYBENCH_DUMP_ARRAYS", *flags, "-lm", "-o", program
+    )
+    assert built.returncode == 0, built.stderr
+    return subprocess.run([program], capture_output=True, check=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("kernel", "dataset", "digest"), DUMPS, ids=[f"{d[0]}-{d[1]}" for d in DUMPS]
+)
+def test_the_dump_is_that_of_polybench_4_2_1(kernel, dataset, digest, library, tmp_path):
+    dump = dump_of(kernel, library, tmp_path, f"-D{dataset}_DATASET")
+    assert hashlib.sha256(dump).hexdigest() == digest
+
+
+@each_kernel
+def test_options_of_layout_leave_the_dump_as_it_is(kernel, library, tmp_path):
+    def dump(*options):
+        flags = ["-Wno-unused-parameter", *(f"-DPOLYBENCH_{option}" for option in options)]
+        return dump_of(kernel, library, tmp_path, "-std=c99", "-O1", "-DMINI_DATASET", *flags)
+
+    plain = dump()
+    assert plain.startswith(b"==BEGIN DUMP_ARRAYS==\n")
+    assert dump("USE_C99_PROTO", "USE_RESTRICT", "PADDING_FACTOR=3") == plain
+    assert dump("STACK_ARRAYS", "USE_SCALAR_LB") == plain
+
+
+@each_kernel
+def test_int_is_a_compile_error_where_it_makes_no_sense(kernel):
+    built = compile_classic(kernel, "-DDATA_TYPE_IS_INT", "-fsyntax-only")
+    assert ("int makes no sense" in built.stderr) == (kernel not in ("floyd-warshall", "nussinov"))
+
+
+def test_sizes_and_type_can_be_set_alone(library, tmp_path):
+    dump = dump_of("atax", library, tmp_path, "-DMINI_DATASET", "-DN=3", "-DDATA_TYPE=float")
+    assert len(dump.splitlines()[2].split()) == 3
+
+
+@each_kernel
+@pytest.mark.skipif(not shutil.which("clang-19"), reason="needs clang 19 with Polly")
+def test_polly_finds_a_scop_in_the_kernel(kernel):
+    polly = ["-O3", "-DPOLYBENCH_TIME", "-mllvm", "-polly", "-mllvm", "-polly-optimizer=none"]
+    flags = [*polly, "-mllvm", "-polly-code-generation=none", "-Rpass-analysis=polly-scops"]
+    built = compile_classic(kernel, *flags, "-S", "-o", "/dev/null", compiler="clang-19")
+    lines = (FOLDERS[kernel] / f"{kernel}.c").read_text().splitlines()
+    nest = range(lines.index("#pragma scop") + 1, lines.index("#pragma endscop") + 2)
+    remarks = [line.split(":") for line in built.stderr.splitlines() if ": remark: SCoP" in line]
+    assert any(int(r[1]) in nest and "ends here." in r[4] for r in remarks), built.stderr
+
+
+def test_benchmark_list_names_every_classic_program():
+    listed = (ROOT / "utilities/benchmark_list").read_text().splitlines()
+    expected = [f"./{folder.relative_to(ROOT)}/{name}.c" for name, folder in FOLDERS.items()]
+    assert sorted(listed) == sorted(expected)
+
+
+@each_kernel
+def test_every_variant_passes_check(kernel):
+    found = results("check", kernel)
+    assert {"seq", "openmp-simple", "cuda-simple"} <= {result["variant"] for result in found}
+    assert sum(result["status"] == "ok" for result in found) > 50
+
+
+@pytest.mark.parametrize("file", MUTANTS, ids=lambda file: f"{file.parent.name}-{file.stem}")
+def test_a_mutant_is_wrong(file):
+    options = ["--dataset", "MINI", "--type", "float,double", "--variant", file.stem]
+    found = results("run", file.parent.name, *options, "--with", file, status=1)
+    assert {result["status"] for result in found} == {"wrong"}
+
+
+@each_kernel
+@pytest.mark.full
+def test_correct_code_passes_under_fast_math(kernel):
+    options = ["--dataset", "MINI,SMALL,MEDIUM,LARGE", "--type", "float,double", "--variant", "seq"]
+    found = results("check", kernel, *options, "--cflags=-ffast-math")
+    assert all("-ffast-math" in r["compiled_with"] and r["status"] == "ok" for r in found)
+
+
+@pytest.mark.full
+def test_an_array_of_over_two_to_the_31_elements():
+    available = int(next(line for line in open("/proc/meminfo") if "Available" in line).split()[1])  # noqa: SIM115
+    if available < 30e6:
+        pytest.skip("needs 30 GB of memory")
+    options = ["--size", "M=46400,N=46400", "--type", "float", "--threads", 4]
+    assert any(result["status"] == "ok" for result in results("check", "atax", *options))
+
+
+@pytest.mark.full
+def test_a_slow_seq_gives_way_to_parallel_references():
+    found = results("check", "gemm", "--dataset", "HUGE")
+    assert "would take over 30 s" in found[0]["reason"]
+    for result in found[1:]:
+        assert result["status"] == "skipped" or result["reference"] not in (
+            "seq",
+            result["variant"],
+        )
