@@ -21,7 +21,7 @@ VARIANT_NVCCFLAGS := -std=c++20 -O3 -lineinfo --expt-relaxed-constexpr \
 # The back end borrows the OpenMP runtime of the variant, which must therefore bring one.
 CXX_MODULE = $(CXX) $(VARIANT_CXXFLAGS) $(WARNINGS) $(MODULE_FLAGS) -I. -Iutilities $(BLAS_INCLUDES) \
   $(USER_CXXFLAGS) -shared
-CXX_MODULE_LIBRARIES = -Wl,--as-needed $(BLAS_LIBRARIES) -Wl,--no-as-needed \
+CXX_MODULE_LIBRARIES = $(LIBRARY_OBJECT) -Wl,--as-needed $(BLAS_LIBRARIES) -Wl,--no-as-needed \
   $(if $(SANITIZE),,-Wl,--no-undefined)
 
 # The shared CUDA runtime, so that the back end and a variant see the same errors and streams.

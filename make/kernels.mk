@@ -20,7 +20,7 @@ kernels: $(VARIANT_MODULES) $(PROBLEM_MODULES) $(REFERENCE_MODULES) $(SEQ_MODULE
 classic-programs: $(CLASSIC_PROGRAMS)
 	@:
 
-$(VARIANT_MODULES): $(BUILD)/%.so: % $$(if_command_changed)
+$(VARIANT_MODULES): $(BUILD)/%.so: % $$(if_command_changed) | $(LIBRARY_OBJECT)
 	$(call compile,$<)
 
 $(SKIP_NOTES): $(BUILD)/%.so.skipped: FORCE
