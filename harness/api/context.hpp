@@ -71,7 +71,10 @@ class Context {
   void note(const char* name, const char* value) { workspace_.note(name, value); }
 
   /// Ends the run with the status "skipped": this variant cannot run this case here.
-  [[noreturn]] void skip(const char* reason) { workspace_.skip(reason); }
+  [[noreturn]] void skip(const char* reason) {
+    workspace_.skip(reason);
+    __builtin_unreachable();  // compilers do not trust the attribute of a virtual function
+  }
 
  protected:
   Workspace& workspace_;
