@@ -1,0 +1,63 @@
+/* syr2k: the lower triangle of C = alpha A transpose(B) + alpha B transpose(A) + beta C */
+#include "syr2k.h"
+
+static void make_inputs(int n, int m, DATA_TYPE POLYBENCH_2D(C, N, N, n, n),
+                        DATA_TYPE POLYBENCH_2D(A, N, M, n, m),
+                        DATA_TYPE POLYBENCH_2D(B, N, M, n, m)) {
+  for (long long i = 0; i < n; i++)
+    for (long long j = 0; j < n; j++)
+      C[i][j] = (DATA_TYPE)((i * j + 3) % n) / m;
+  for (long long i = 0; i < n; i++)
+    for (long long j = 0; j < m; j++)
+      A[i][j] = (DATA_TYPE)((i * j + 1) % n) / n;
+  for (long long i = 0; i < n; i++)
+    for (long long j = 0; j < m; j++)
+      B[i][j] = (DATA_TYPE)((i * j + 2) % m) / m;
+}
+
+static void dump_outputs(int n, DATA_TYPE POLYBENCH_2D(C, N, N, n, n)) {
+  POLYBENCH_DUMP_START;
+  POLYBENCH_DUMP_BEGIN("C");
+  for (long long i = 0; i < n; i++)
+    for (long long j = 0; j < n; j++)
+      polybench_dump_value(i * n + j, C[i][j]);
+  POLYBENCH_DUMP_END("C");
+  POLYBENCH_DUMP_FINISH;
+}
+
+static void kernel_syr2k(int n, int m, DATA_TYPE alpha, DATA_TYPE beta,
+                         DATA_TYPE POLYBENCH_2D(C, N, N, n, n),
+                         DATA_TYPE POLYBENCH_2D(A, N, M, n, m),
+                         DATA_TYPE POLYBENCH_2D(B, N, M, n, m)) {
+  int i, j, k;
+
+#pragma scop
+  for (i = 0; i < _PB_N; i++) {
+    for (j = 0; j <= i; j++)
+      C[i][j] *= beta;
+    for (k = 0; k < _PB_M; k++)
+      for (j = 0; j <= i; j++)
+        C[i][j] += A[j][k] * alpha * B[i][k] + B[j][k] * alpha * A[i][k];
+  }
+#pragma endscop
+}
+
+int main(int argc, char** argv) {
+  const int n = N, m = M;
+  const DATA_TYPE alpha = SCALAR_VAL(1.5), beta = SCALAR_VAL(1.2);
+  POLYBENCH_2D_ARRAY_DECL(C, DATA_TYPE, N, N, n, n);
+  POLYBENCH_2D_ARRAY_DECL(A, DATA_TYPE, N, M, n, m);
+  POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, N, M, n, m);
+  make_inputs(n, m, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
+
+  polybench_start_instruments;
+  kernel_syr2k(n, m, alpha, beta, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
+  polybench_stop_instruments;
+  polybench_print_instruments;
+
+  polybench_prevent_dce(dump_outputs(n, POLYBENCH_ARRAY(C)));
+  POLYBENCH_FREE_ARRAY(C);
+  POLYBENCH_FREE_ARRAY(A);
+  POLYBENCH_FREE_ARRAY(B);
+  return 0;
+}
