@@ -1,0 +1,56 @@
+// Copies from global to shared memory that pass no register. Before sm_80 they are plain copies.
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace cuda {
+
+/// `Count` elements that move in one instruction.
+template <class T, int Count> struct alignas(Count * sizeof(T)) Pack {
+  T at[Count];
+};
+
+template <int Count, class T> __device__ Pack<T, Count>& pack_at(T* address) {
+  return *reinterpret_cast<Pack<T, Count>*>(address);
+}
+template <int Count, class T> __device__ const Pack<T, Count>& pack_at(const T* address) {
+  return *reinterpret_cast<const Pack<T, Count>*>(address);
+}
+
+/// Starts to copy the first `valid` of `Count` elements, and zeroes the rest.
+template <int Count, class T> __device__ void copy_async(T* to, const T* from, int valid = Count) {
+#if __CUDA_ARCH__ >= 800
+  constexpr int bytes = Count * sizeof(T);
+  const unsigned shared = __cvta_generic_to_shared(to), valid_bytes = valid * sizeof(T);
+  if constexpr (bytes == 16)
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared), "l"(from),
+                 "r"(valid_bytes));
+  else
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(shared), "l"(from),
+                 "n"(bytes), "r"(valid_bytes));
+#else
+#pragma unroll
+  for (int element = 0; element < Count; element++)
+    to[element] = element < valid ? from[element] : T(0);
+#endif
+}
+
+/// Makes one group of the copies that this thread started since the last call.
+__device__ inline void close_copy_group() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+/// Waits until at most `Pending` of this thread's groups are under way.
+template <int Pending> __device__ void await_copy_groups() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
+__device__ inline void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+}  // namespace cuda

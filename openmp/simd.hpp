@@ -1,0 +1,44 @@
+// Vectors of the machine's own width, and the other facts about the CPU that tuned code goes by.
+#pragma once
+
+#include <experimental/simd>
+
+#include "harness/api/view.hpp"
+#include "polybench.h"
+
+namespace openmp {
+
+using polybench::Index;
+
+template <class T> using Simd = std::experimental::native_simd<T>;
+template <class T> inline constexpr Index lanes = Simd<T>::size();
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr int vector_registers = 32;
+#else
+inline constexpr int vector_registers = 16;
+#endif
+
+template <class T> Simd<T> load(const T* address) {
+  return Simd<T>(address, std::experimental::element_aligned);
+}
+
+template <class T> void store(T* address, Simd<T> value) {
+  value.copy_to(address, std::experimental::element_aligned);
+}
+
+template <class T> T sum_of(Simd<T> value) {
+  // Not std::experimental::reduce, in which g++ 12 and 13 warn of their own AVX-512 intrinsics.
+  T sum = 0;
+  for (Index lane = 0; lane < lanes<T>; lane++)
+    sum += value[lane];
+  return sum;
+}
+
+/// A core's own cache of level 1 or 2, or a modest guess where the system does not tell.
+inline Index cache_bytes(int level) {
+  static const std::size_t known[] = {polybench_cache_bytes(1), polybench_cache_bytes(2)};
+  return known[level - 1] > 0 ? known[level - 1] : level == 1 ? 32 << 10 : 512 << 10;
+}
+
+}  // namespace openmp
