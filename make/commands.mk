@@ -43,7 +43,7 @@ if_command_changed = $(if $(call differ,$(signature),$(strip $(file <$@.command)
 Q := $(if $(V),,@)
 
 define begin
-@mkdir -p $(@D) && rm -f $@ $@.command $@.skipped
+@mkdir -p $(@D) && rm -f $@ $@.command $@.skipped $@.failed
 $(if $(V),,@echo '  build' $(call quote,$(patsubst $(BUILD)/%,%,$@)) >&2)
 endef
 finish = @printf '%s\n' $(call quote,$(signature)) >$@.command
@@ -56,7 +56,16 @@ $(Q)$(COMMAND) $(DEPENDENCY_FLAGS) $1 -o $@ $(LIBRARIES)
 $(finish)
 endef
 
-# A classic program as a module: one object for each of its types, linked with the library.
+# The same, but a failure is only written down, for the harness to report as that variant's result.
+define compile_or_note_failure
+$(begin)
+$(Q)if $(COMMAND) $(DEPENDENCY_FLAGS) $1 -o $@ $(LIBRARIES) 2>$@.failed; \
+  then cat $@.failed >&2; rm $@.failed; else rm -f $@; echo '  $1 does not compile' >&2; fi
+$(finish)
+endef
+
+# A classic program as a module: one object for each of its types, linked with the library, which
+# some programs include as well.
 # $1: the source; $2: the kernel's folder; $3: its types; $4: the back end; $5: more flags
 define compile_classic
 $(begin)
@@ -66,7 +75,7 @@ $(Q)for type in $3; do \
     -DPOLYBENCH_FUNCTION=kernel_$(subst -,_,$(notdir $2)) $5 \
     -Wno-unused-command-line-argument -c harness/module/classic_module.c -o $@.$$type.o || exit; done
 $(Q)$(COMMAND) -Wno-unused-command-line-argument -shared $(3:%=$@.%.o) $(LIBRARY_OBJECT) -o $@ \
-  -Wl,--no-as-needed $(filter -l%,$(COMMAND)) -lm && rm $(3:%=$@.%.o)
+  -Wl,--no-as-needed,-z,muldefs $(filter -l%,$(COMMAND)) -lm && rm $(3:%=$@.%.o)
 $(finish)
 endef
 

@@ -9,6 +9,7 @@ RUN = ./$(KERNEL)
 BEFORE_RUN = all
 endif
 include $(ROOT)/make/goals.mk
+include $(ROOT)/make/profile.mk
 
 .DEFAULT_GOAL := all
 .PHONY: all $(KERNEL) clean deps help

@@ -3,8 +3,9 @@ include make/variants.mk
 
 is_chosen = $(if $(CHOSEN_VARIANTS),$(filter $(CHOSEN_VARIANTS) $(subst $(comma), ,$(VARIANT)) $(ARGS),\
   $(notdir $1 $(basename $1))),yes)
-VARIANT_SOURCES := $(foreach file,$(wildcard $(FOLDERS:%=%/*.cu) $(FOLDERS:%=%/*.cpp)),\
-  $(if $(call is_chosen,$(file)),$(file)))
+# Make cannot spell a name such as "mine (2).cpp". The harness compiles those by itself.
+PLAIN_SOURCES := $(shell printf '%s\n' $(FOLDERS:%=%/*.cu) $(FOLDERS:%=%/*.cpp) | LC_ALL=C grep -x '[-A-Za-z0-9_./]*')
+VARIANT_SOURCES := $(foreach file,$(PLAIN_SOURCES),$(if $(call is_chosen,$(file)),$(file)))
 why_not = $(if $(filter %.cu,$1),$(WHY_NO_CUDA_BUILD),$(if $(filter %/blas.cpp,$1),$(WHY_NO_BLAS)))
 SKIPPED_SOURCES := $(foreach file,$(VARIANT_SOURCES),$(if $(call why_not,$(file)),$(file)))
 
@@ -21,7 +22,7 @@ classic-programs: $(CLASSIC_PROGRAMS)
 	@:
 
 $(VARIANT_MODULES): $(BUILD)/%.so: % $$(if_command_changed) | $(LIBRARY_OBJECT)
-	$(call compile,$<)
+	$(call $(if $(and $(BUILDING_TO_RUN),$(filter runnable,$(MAKECMDGOALS))),compile_or_note_failure,compile),$<)
 
 $(SKIP_NOTES): $(BUILD)/%.so.skipped: FORCE
 	$(call skip,$(call why_not,$*))

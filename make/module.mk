@@ -1,26 +1,32 @@
-# Builds one module for the running harness: SOURCE.so from SOURCE, a copy of a user's variant or of
-# a classic program, for the kernel in KERNEL_FOLDER. A classic program is built for one case, which
-# ELEMENT_TYPE, SIZE_MACROS, PARAMETERS and ARGUMENTS describe.
+# Builds one file for the running harness from SOURCE, a copy of a user's variant or of a classic
+# program, for the kernel in KERNEL_FOLDER: the module SOURCE.so, or the preprocessed program SOURCE.i.
+# A classic program is built for ELEMENT_TYPE, and for one case if SIZE_MACROS, PARAMETERS and
+# ARGUMENTS describe one. The harness watches the headers, by content and not by date.
 include make/commands.mk
 include make/variants.mk
 
-BESIDE := -I$(dir $(SOURCE))beside
+BESIDE := $(dir $(SOURCE))beside
 WHY_NOT := $(if $(filter %.cu,$(SOURCE)),$(WHY_NO_CUDA))
-.DEFAULT_GOAL := $(SOURCE).so$(if $(WHY_NOT),.skipped)
 
-$(SOURCE).so.skipped: FORCE
-	$(call skip,$(WHY_NOT))
+ifneq ($(WHY_NOT),)
+$(SOURCE).so: FORCE
+	@rm -f $@ && printf '%s\n' $(call quote,$(WHY_NOT)) >$@.skipped
 
-ifeq ($(suffix $(SOURCE)),.c)
-$(SOURCE).so: private COMMAND = $(CC) $(CLASSIC_FLAGS) $(if $(call with_openmp_pragmas,$(SOURCE)),-fopenmp) \
-  $(USER_CFLAGS)
-$(SOURCE).so: private IDENTITY := $(call identity_of,$(CC))
-$(SOURCE).so: $(SOURCE) $$(if_command_changed)
-	$(call compile_classic,$<,$(KERNEL_FOLDER),$(shell echo $(ELEMENT_TYPE) | tr a-z A-Z),$(classic_backend),\
-	  $(BESIDE) $(SIZE_MACROS) -DPOLYBENCH_PARAMETERS='$(PARAMETERS)' -DPOLYBENCH_ARGUMENTS='$(ARGUMENTS)')
+else ifeq ($(suffix $(SOURCE)),.c)
+TYPE_NAME := $(shell echo $(ELEMENT_TYPE) | tr a-z A-Z)
+# A header beside the copy comes before ours of the same name.
+CASE_FLAGS := -iquote $(BESIDE) -I$(BESIDE) $(SIZE_MACROS) \
+  $(if $(ARGUMENTS),-DPOLYBENCH_PARAMETERS='$(PARAMETERS)' -DPOLYBENCH_ARGUMENTS='$(ARGUMENTS)',-DPOLYBENCH_USE_C99_PROTO)
+COMMAND = $(CC) $(CLASSIC_FLAGS) $(if $(OPENMP)$(call with_openmp_pragmas,$(SOURCE)),-fopenmp) $(USER_CFLAGS) $(MACROS)
+IDENTITY := $(call identity_of,$(CC))
+$(SOURCE).so: $(SOURCE) $(LIBRARY_OBJECT) $$(if_command_changed)
+	$(call compile_classic,$<,$(KERNEL_FOLDER),$(TYPE_NAME),$(classic_backend),$(CASE_FLAGS))
+$(SOURCE).i: $(SOURCE) $$(if_command_changed)
+	$(call compile,-E -P -w -I. -Iutilities -I$(KERNEL_FOLDER) -DDATA_TYPE_IS_$(TYPE_NAME) $(CASE_FLAGS) $<)
+
 else
+USER_CXXFLAGS += $(MACROS)
+USER_NVCCFLAGS += $(MACROS)
 $(SOURCE).so: $(SOURCE) $$(if_command_changed)
-	$(call compile,-I$(KERNEL_FOLDER) $(BESIDE) $<)
+	$(call compile,-I$(KERNEL_FOLDER) -I$(BESIDE) $<)
 endif
-
--include $(SOURCE).so.d

@@ -30,3 +30,8 @@ USER_NVCCFLAGS := $(call without_case_macros,$(EXT_NVCCFLAGS))
 # Options with which the classic program measures or dumps by itself.
 INSTRUMENT_FLAGS := $(filter $(foreach option,TIME GFLOPS PAPI CYCLE_ACCURATE_TIMER DUMP_ARRAYS,\
   -DPOLYBENCH_$(option) -DPOLYBENCH_$(option)=%),$(call joined_macros,$(EXT_CFLAGS) $(CFLAGS)))
+
+# With these goals, a variant that does not compile costs only its own result.
+ifneq ($(filter run check,$(MAKECMDGOALS)),)
+export BUILDING_TO_RUN := yes
+endif

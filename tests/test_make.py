@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from product import BUILD, ROOT, by_variant, make
+from product import BUILD, ROOT, by_variant, has_gpu, make
 
 FOLDER = "linear-algebra/kernels/atax"
 QUICK = ["DATASET=MINI", "VARIANT=seq,openmp-simple", "ARGS=--repeat 1 --format json"]
@@ -82,6 +82,43 @@ def test_a_file_put_in_the_folder_is_a_variant(atax):
     found, _ = run(atax, "VARIANT=Mine")
     (atax / "Mine.cpp").unlink()
     assert found["Mine"]["status"] == "ok"
+
+
+def test_a_broken_file_in_the_folder_costs_only_its_own_result(atax):
+    names = ["broken.cpp", "mine (2).cpp", "atax.tiled.c"]
+    (atax / names[0]).write_text("oops")
+    shutil.copy(atax / "openmp-simple.cpp", atax / names[1])
+    shutil.copy(atax / "atax.c", atax / names[2])
+    found, _ = run(atax, "VARIANT=seq,broken,mine (2),atax.tiled")
+    build = make("build", "VARIANT=broken", cwd=atax)
+    for name in names:
+        (atax / name).unlink()
+    assert "broken.cpp:1:1: error" in found.pop("broken")["reason"]
+    assert [result["status"] for result in found.values()] == ["ok"] * 3
+    assert build.returncode != 0 and "broken.cpp:1:1: error" in build.stderr
+
+
+def test_a_new_kernel_passes_as_written(atax):
+    top = atax.parents[2]
+    program = top / "build/polybench"
+    subprocess.run([program, "new", "--kernel", "stencils/4d-example"], check=True)
+    checked = subprocess.check_output([program, "check", "4d-example", "--format", "json"])
+    passed = {r["variant"] for r in json.loads(checked)["results"] if r["status"] == "ok"}
+    assert passed == {"seq", "openmp-simple"} | ({"cuda-simple"} if has_gpu() else set())
+    flags = "EXT_CFLAGS=-DSMALL_DATASET -DPOLYBENCH_GFLOPS -Wall -Wextra -Wno-unknown-pragmas"
+    done = make("run", flags, cwd=top / "stencils/4d-example")
+    assert float(done.stdout) > 0 and done.stderr == ""
+
+
+@pytest.mark.parametrize(("variant", "profiler"), [("seq", "perf"), ("cuda-simple", "ncu")])
+def test_profile_takes_the_profiler_that_suits_the_variant(atax, variant, profiler):
+    if not shutil.which(profiler) or (profiler == "ncu" and not has_gpu()):
+        pytest.skip(f"needs {profiler} and its device")
+    done = make("profile", f"VARIANT={variant}", "DATASET=MEDIUM", cwd=atax)
+    if "ERR_NVGPUCTRPERM" in done.stdout or "perf_event_paranoid" in done.stderr:
+        pytest.skip(f"{profiler} is not allowed to count here")
+    assert ("row_dots" if profiler == "ncu" else "seq.so") in done.stdout, done.stderr
+    assert "name one variant" in make("profile", cwd=atax).stderr
 
 
 def edited_run(atax, old, new):

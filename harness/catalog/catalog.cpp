@@ -42,6 +42,20 @@ auto display_order(const Variant& variant) {
                     variant.name);
 }
 
+bool is_variant(const fs::path& file, const Kernel& kernel) {
+  if (file.filename().string().starts_with('.') || !fs::is_regular_file(file)) return false;
+  if (file.extension() != ".c") return file.extension() == ".cpp" || file.extension() == ".cu";
+  return file.stem() != kernel.name() &&
+         read_file(file).find(kernel.classic_function()) != std::string::npos;
+}
+
+/// As in make/kernels.mk: make cannot spell other names.
+bool is_built_by_make(const fs::path& file) {
+  return file.extension() != ".c" && std::ranges::all_of(file.filename().string(), [](char c) {
+           return is_word_character(c) || c == '.' || c == '-';
+         });
+}
+
 Variant built_variant(std::string name, fs::path source, fs::path module) {
   Variant variant;
   variant.name = std::move(name);
@@ -71,8 +85,11 @@ fs::path Folders::backend_module(const std::string& backend) const {
 void Variant::inspect_module() {
   if (!fs::exists(module)) {
     // Make leaves the reason beside each module that it does not build.
-    why_skipped = read_line(module.string() + ".skipped");
-    if (why_skipped.empty()) why_skipped = "not built: run make";
+    if (const std::string failed = module.string() + ".failed"; fs::exists(failed))
+      why_failed = compile_failure(read_file(failed));
+    else
+      why_skipped = read_line(module.string() + ".skipped");
+    if (usable()) why_skipped = "not built: run make";
     return;
   }
   try {
@@ -96,14 +113,17 @@ fs::path Kernel::built_file(const std::string& file) const {
 
 ClassicHeader Kernel::header() const { return read_classic_header(source_file(name_ + ".h")); }
 
+std::string Kernel::classic_function() const { return "kernel_" + replaced(name_, "-", "_"); }
+
 std::vector<Variant> Kernel::variants() const {
   std::vector variants = {
       built_variant(classic_variant, source_file(name_ + ".c"), built_file("seq.so"))};
   for (const fs::path& file : fs::directory_iterator(source_file("")))
-    if ((file.extension() == ".cpp" || file.extension() == ".cu") &&
-        !file.filename().string().starts_with('.'))
-      variants.push_back(
-          built_variant(file.stem(), file, built_file(file.filename().string() + ".so")));
+    if (is_variant(file, *this))
+      variants
+          .emplace_back(
+              built_variant(file.stem(), file, built_file(file.filename().string() + ".so")))
+          .built_on_demand = !is_built_by_make(file);
   // mine.cpp beside mine.cu: each goes by its whole file name.
   std::multiset<std::string> stems;
   for (const Variant& variant : variants)
@@ -134,6 +154,17 @@ bool Kernel::has_type(ElementType type) const {
 
 Problem Kernel::define(ElementType type, const Sizes& sizes) const {
   return module().define(type, sizes, {});
+}
+
+std::string compile_failure(const std::string& messages) {
+  // The first errors are the ones to mend.
+  constexpr std::size_t most_bytes = 4000;
+  std::string reason = "it does not compile:";
+  for (const std::string& line : split(trimmed(messages), '\n')) {
+    if (reason.size() > most_bytes) return reason + "\n[and more]";
+    if (!line.starts_with("make: ***")) reason += "\n" + line.substr(0, most_bytes);
+  }
+  return reason;
 }
 
 std::vector<Kernel> all_kernels() {

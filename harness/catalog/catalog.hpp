@@ -29,9 +29,13 @@ struct Variant {
   std::string compiled_with;
   /// At most one of these is set, and then the module cannot be used.
   std::string why_skipped, why_failed;
-  /// Compiled again for each case, with the sizes as constants.
-  bool built_per_case = false;
+  /// Compiled by this program and not by make: a user's file, or seq under other flags.
+  bool built_on_demand = false;
+  /// NAME=VALUE, for such a build.
+  std::vector<std::string> macros;
 
+  /// A classic program is compiled again for each case, with the sizes as constants.
+  bool built_per_case() const { return built_on_demand && source.extension() == ".c"; }
   /// Reads the manifest and the record of the compiler, or finds out why that cannot be done.
   void inspect_module();
   bool usable() const { return why_skipped.empty() && why_failed.empty(); }
@@ -44,7 +48,10 @@ class Kernel {
 
   const std::string& name() const { return name_; }
   const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path source_file(const std::string& file) const;
   ClassicHeader header() const;
+  /// "kernel_jacobi_2d"
+  std::string classic_function() const;
 
   /// The classic kernel first, then from the CPU to the GPU and from simple to tuned.
   std::vector<Variant> variants() const;
@@ -57,7 +64,6 @@ class Kernel {
   Problem define(ElementType type, const Sizes& sizes) const;
 
  private:
-  std::filesystem::path source_file(const std::string& file) const;
   std::filesystem::path built_file(const std::string& file) const;
   const KernelModule& module() const;
 
@@ -65,6 +71,9 @@ class Kernel {
   std::string name_;
   mutable const KernelModule* module_ = nullptr;
 };
+
+/// The reason for a failure, from what the compiler and make printed.
+std::string compile_failure(const std::string& messages);
 
 std::vector<Kernel> all_kernels();
 

@@ -12,6 +12,11 @@ const Sizes& ClassicHeader::sizes_of(const std::string& dataset) const {
   return datasets.at(std::ranges::find(dataset_names, dataset) - dataset_names.begin());
 }
 
+std::string ClassicHeader::dataset_of(const Sizes& sizes) const {
+  const auto found = std::ranges::find(datasets, sizes);
+  return found == datasets.end() ? "" : dataset_names.at(found - datasets.begin());
+}
+
 std::vector<std::string> ClassicHeader::size_names() const {
   std::vector<std::string> names;
   for (const auto& size : datasets.front())

@@ -19,6 +19,8 @@ struct ClassicHeader {
   std::array<Sizes, dataset_names.size()> datasets;
 
   const Sizes& sizes_of(const std::string& dataset) const;
+  /// Empty if no dataset has these sizes.
+  std::string dataset_of(const Sizes& sizes) const;
   std::vector<std::string> size_names() const;
 };
 

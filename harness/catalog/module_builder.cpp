@@ -2,104 +2,94 @@
 
 #include <fmt/core.h>
 
-#include "harness/support/files.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
 namespace polybench {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::string c_string(const std::string& text) {
-  std::string literal = "\"";
-  for (const unsigned char c : text)
-    literal += c == '"' || c == '\\' || c < ' ' ? fmt::format("\\{:03o}", c) : std::string(1, c);
-  return literal + '"';
+MakeSettings settings_for(const Kernel& kernel, const Variant& variant,
+                          const Compilers& compilers) {
+  MakeSettings settings = {{"KERNEL_FOLDER", kernel.folder()}};
+  const auto choose = [&](const char* language, const char* compiler_setting,
+                          const std::string& compiler, const char* flags_setting,
+                          const std::string& flags) {
+    if (variant.source.extension() != language) return;
+    if (!compiler.empty()) settings[compiler_setting] = compiler;
+    settings[flags_setting] = flags;
+  };
+  choose(".c", "CC", compilers.cc, "EXT_CFLAGS", compilers.cflags);
+  choose(".cpp", "CXX", compilers.cxx, "EXT_CXXFLAGS", compilers.cxxflags);
+  choose(".cu", "NVCC", compilers.nvcc, "EXT_NVCCFLAGS", compilers.nvccflags);
+  std::string& macros = settings["MACROS"];
+  for (const std::string& macro : variant.macros)
+    macros += fmt::format(" '-D{}'", replaced(macro, "'", "'\\''"));
+  return settings;
 }
 
-std::string make_setting(const std::string& name, const std::string& value) {
-  std::string setting = name + "=";
-  for (const char c : value)
-    setting.append(c == '$' ? 2 : 1, c);
-  return setting;
+MakeSettings settings_for(const ClassicSource& source, const Sizes& sizes) {
+  MakeSettings settings = settings_for(source.kernel, source.variant, source.compilers);
+  settings["ELEMENT_TYPE"] = name_of(source.type);
+  settings["OPENMP"] = source.needs_openmp ? "yes" : "";
+  std::string& macros = settings["SIZE_MACROS"];
+  for (const auto& [name, value] : sizes)
+    macros += fmt::format(" -D{}={}", name, value);
+  return settings;
 }
 
-/// Make sees only a copy of the file under a plain name, so the user's name can be anything. The
-/// copy's folder is named by everything that goes into the module, and serves as a cache.
-void build(Variant& variant, const Kernel& kernel, std::vector<std::string> settings) {
-  const Folders& folders = Folders::of_this_program();
-  const fs::path source = fs::absolute(variant.source);
-  std::string text = read_file(source);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);  // only legal at the very start
-  text = fmt::format("#line 1 {}\n{}", c_string(source), text);
-
-  settings.push_back(make_setting("KERNEL_FOLDER", kernel.folder()));
-  const fs::path folder =
-      folders.build / "cache" /
-      fmt::format("{:016x}", std::hash<std::string>()(join(settings, "\n") + text));
-  const fs::path copy = folder / ("source" + source.extension().string());
-  if (!fs::exists(copy)) {
-    fs::create_directories(folder);
-    // For the headers that lie beside the file.
-    std::error_code already_there;
-    fs::create_directory_symlink(source.parent_path(), folder / "beside", already_there);
-    replace_file(copy, text);
+/// The macro that the file defines over the user's value, which would make a sweep time one thing.
+std::string overridden_macro(const Variant& variant, const std::string& messages) {
+  for (const std::string& macro : variant.macros) {
+    std::string name = macro.substr(0, macro.find('='));
+    for (const char* warning : {"\"{}\" redefined", "'{}' redefined", "'{}' macro redefined"})
+      if (messages.find(replaced(warning, "{}", name)) != std::string::npos) return name;
   }
+  return "";
+}
 
-  variant.module = copy.string() + ".so";
-  std::vector<std::string> command = {
-      "env",
-      "-u",
-      "MAKEFLAGS",
-      "make",
-      "-s",
-      "-C",
-      folders.source,
-      "-f",
-      "make/module.mk",
-      make_setting("BUILD", fs::relative(folders.build, folders.source)),
-      make_setting("SOURCE", fs::relative(copy, folders.source))};
-  command.insert(command.end(), settings.begin(), settings.end());
-  const Finished make = run_to_end(command);
+std::string build(Variant& variant, const MakeSettings& settings) {
+  const Made made = make_cached(variant.source, ".so", settings);
+  variant.module = made.product;
+  variant.manifest = {};
   variant.why_skipped = variant.why_failed = "";
-  if (make.succeeded)
-    variant.inspect_module();
+  if (!made.succeeded)
+    variant.why_failed = compile_failure(made.messages);
+  else if (const std::string name = overridden_macro(variant, made.messages); !name.empty())
+    variant.why_failed = fmt::format(
+        "it defines {0} itself, so -D has no effect: put #ifndef {0} around that", name);
   else
-    variant.why_failed = "it does not compile:\n" + make.output;
+    variant.inspect_module();
+  return variant.usable() ? made.messages : "";
 }
 
 }  // namespace
 
-Variant build_variant(const Kernel& kernel, const fs::path& file, const Compilers& compilers) {
-  Variant variant;
-  variant.name = file.stem();
-  variant.source = file;
-  build(variant, kernel,
-        {make_setting("EXT_CXXFLAGS", compilers.cxxflags),
-         make_setting("EXT_NVCCFLAGS", compilers.nvccflags)});
-  return variant;
+std::string build_variant(const Kernel& kernel, Variant& variant, const Compilers& compilers) {
+  return build(variant, settings_for(kernel, variant, compilers));
 }
 
-Variant build_classic(const Kernel& kernel, Variant classic, ElementType type, const Sizes& sizes,
-                      const Compilers& compilers) {
-  std::vector<std::string> parameters, arguments, size_macros;
+Variant ClassicSource::build_for(const Sizes& sizes) const {
+  std::vector<std::string> parameters, arguments;
   for (const ClassicParameter& parameter : kernel.define(type, sizes).classic_parameters) {
     const std::string name = fmt::format("polybench_argument{}", parameters.size());
     parameters.push_back(parameter.type + " " + name);
     arguments.push_back(parameter.constant.empty() ? name : parameter.constant);
   }
-  for (const auto& [name, value] : sizes)
-    size_macros.push_back(fmt::format("-D{}={}", name, value));
+  MakeSettings settings = settings_for(*this, sizes);
+  settings["PARAMETERS"] = join(parameters);
+  settings["ARGUMENTS"] = join(arguments);
+  Variant built = variant;
+  build(built, settings);
+  return built;
+}
 
-  std::vector settings = {make_setting("ELEMENT_TYPE", name_of(type)),
-                          make_setting("SIZE_MACROS", join(size_macros, " ")),
-                          make_setting("PARAMETERS", join(parameters)),
-                          make_setting("ARGUMENTS", join(arguments)),
-                          make_setting("EXT_CFLAGS", compilers.cflags)};
-  if (!compilers.cc.empty()) settings.push_back(make_setting("CC", compilers.cc));
-  build(classic, kernel, settings);
-  return classic;
+Variant ClassicSource::build_for_any_sizes() const {
+  Variant built = variant;
+  build(built, settings_for(*this, {}));
+  return built;
+}
+
+Made ClassicSource::preprocess(const Sizes& sizes, const std::string& appendix) const {
+  return make_cached(variant.source, ".i", settings_for(*this, sizes), appendix);
 }
 
 }  // namespace polybench

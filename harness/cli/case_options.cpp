@@ -9,8 +9,12 @@ void add_case_options(CLI::App& command, Request& request) {
       ->delimiter(',')
       ->type_name("NAME");
   add_list(command, "--variant", request.variants, "A,B", "Only these variants");
-  command.add_option("--with", request.own_files, "Your own variants, compiled and run as well")
+  command.add_option("--with", request.own_files, "Your own .cpp, .cu or .c files, run as well")
       ->type_name("FILE");
+  command
+      .add_option("-D,--define", request.macros, "Macros for those files; a build for each value")
+      ->allow_extra_args(false)
+      ->type_name("NAME=V,V");
   add_list(command, "--dataset", request.datasets, "A,B",
            "MINI, SMALL, MEDIUM, LARGE, EXTRALARGE or HUGE");
   add_list(command, "--size", request.sizes, "N=V,M=V", "Overrides sizes; N=100,200 runs both");
@@ -36,9 +40,13 @@ void add_process_options(CLI::App& command, Request& request) {
   command.add_flag_callback(
       "--no-guard-zones", [&request] { request.method.guard_zones = false; },
       "Arrays of exact size, so that a sanitizer sees every stray access");
-  command.add_option("--cc", request.compilers.cc, "Another C compiler for seq")
+  command.add_option("--cc", request.compilers.cc, "Another compiler for seq and your .c files")
       ->type_name("PROGRAM");
-  command.add_option("--cflags", request.compilers.cflags, "More flags for seq")
+  command.add_option("--cxx", request.compilers.cxx, "Another compiler for your .cpp files")
+      ->type_name("PROGRAM");
+  command.add_option("--nvcc", request.compilers.nvcc, "Another nvcc for your .cu files")
+      ->type_name("PROGRAM");
+  command.add_option("--cflags", request.compilers.cflags, "More flags for seq and your .c files")
       ->type_name("FLAGS");
   command.add_option("--cxxflags", request.compilers.cxxflags, "More flags for your .cpp files")
       ->type_name("FLAGS");

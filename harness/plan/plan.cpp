@@ -8,6 +8,7 @@
 #include <set>
 
 #include "harness/plan/awkward_sizes.hpp"
+#include "harness/plan/compilation.hpp"
 #include "harness/plan/memory.hpp"
 #include "harness/plan/settings.hpp"
 #include "harness/plan/variant_choice.hpp"
@@ -106,7 +107,7 @@ std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>&
   for (const Kernel& kernel : kernels)
     for (const ElementType type : chosen_types(request, kernel, awkward)) {
       if (awkward && kernel.is_built()) {
-        Batch& batch = batches.emplace_back(Batch{kernel, type, {}, {}, {}});
+        Batch& batch = batches.emplace_back(Batch{kernel, type, {}});
         for (const Sizes& sizes : awkward_sizes(kernel, type))
           batch.cases.push_back(make_case(kernel, type, sizes, ""));
         continue;
@@ -116,11 +117,8 @@ std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>&
         const Sizes preset = kernel.header().sizes_of(dataset);
         for (const Sizes& sizes : combinations(preset, given_sizes))
           if (planned.insert(sizes).second)
-            batches.push_back({kernel,
-                               type,
-                               {make_case(kernel, type, sizes, sizes == preset ? dataset : "")},
-                               {},
-                               {}});
+            batches.push_back(
+                {kernel, type, {make_case(kernel, type, sizes, sizes == preset ? dataset : "")}});
       }
     }
   if (batches.empty())
@@ -144,6 +142,27 @@ void mark_obstacles(Variant& variant, const Batch& batch, Devices& devices) {
     require_device_memory(batch.kernel, batch.type, largest.sizes, device);
 }
 
+/// Where the user chose no sizes, a copy with its sizes baked in brings its own case.
+void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation) {
+  std::set<std::tuple<std::string, ElementType, Sizes>> planned;
+  for (const Batch& batch : batches)
+    if (batch.cases.size() == 1)
+      planned.emplace(batch.kernel.name(), batch.type, batch.cases.front().sizes);
+
+  for (const Batch& batch : std::vector(batches))
+    for (const Sizes& sizes : compilation.baked_cases(batch)) {
+      if (!planned.emplace(batch.kernel.name(), batch.type, sizes).second) continue;
+      try {
+        const Case baked =
+            make_case(batch.kernel, batch.type, sizes, batch.kernel.header().dataset_of(sizes));
+        if (baked.problem.classic_seconds() <= longest_classic_seconds)
+          batches.push_back({batch.kernel, batch.type, {baked}});
+      } catch (const UsageError& refusal) {
+        warn(refusal.what());  // one file's sizes must not stop the others
+      }
+    }
+}
+
 void require_one_case_a_kernel(const std::vector<Batch>& batches) {
   std::set<std::string> seen;
   for (const Batch& batch : batches)
@@ -156,20 +175,20 @@ void require_one_case_a_kernel(const std::vector<Batch>& batches) {
 }  // namespace
 
 Plan make_plan(const Request& request, Devices& devices) {
-  const bool awkward = request.check_only && request.datasets.empty() && request.sizes.empty();
+  const bool has_sizes = !request.datasets.empty() || !request.sizes.empty();
+  const bool awkward = request.check_only && !has_sizes;
   const std::vector<Kernel> kernels = select_kernels(request.kernels);
   const VariantChoice choice(request, kernels);
   Plan plan{plan_cases(request, kernels, awkward), chosen_threads(request, awkward),
             chosen_knobs(request), choice.baseline()};
   if (!request.save_folder.empty()) require_one_case_a_kernel(plan.batches);
 
-  std::map<std::string, std::vector<Variant>> variants_of;
-  for (const Kernel& kernel : kernels)
-    variants_of[kernel.name()] = choice.variants(kernel);
+  const Compilation compilation(plan.batches, choice, request.compilers);
+  if (!has_sizes && request.save_folder.empty()) add_baked_cases(plan.batches, compilation);
 
   for (Batch& batch : plan.batches) {
     const bool too_slow = batch.cases.back().problem.classic_seconds() > longest_classic_seconds;
-    batch.variants = variants_of[batch.kernel.name()];
+    batch.variants = compilation.variants(batch);
     batch.references = choice.references(batch.kernel, too_slow);
     for (Variant& variant : batch.variants) {
       mark_obstacles(variant, batch, devices);
@@ -179,6 +198,7 @@ Plan make_plan(const Request& request, Devices& devices) {
                                           longest_classic_seconds);
     }
   }
+  compilation.build_cases(plan.batches, !request.check_only);
   return plan;
 }
 

@@ -20,9 +20,12 @@ struct Batch {
   Kernel kernel;
   ElementType type;
   std::vector<Case> cases;
-  std::vector<Variant> variants;
+  std::vector<Variant> variants = {};
   /// In order of preference, ending with the classic kernel.
-  std::vector<Variant> references;
+  std::vector<Variant> references = {};
+  /// Of the variants that are built per case, by name and sizes. The gate case has one too, unless
+  /// the variant's sizes are baked in.
+  std::map<std::pair<std::string, Sizes>, Variant> builds = {};
 };
 
 struct Plan {

@@ -12,7 +12,7 @@ namespace polybench {
 /// What the user asked of `run` or `check`, in the user's own spelling. Empty means the default.
 struct Request {
   bool check_only = false;
-  std::vector<std::string> kernels, variants, own_files, datasets, sizes, types, knobs;
+  std::vector<std::string> kernels, variants, own_files, datasets, sizes, types, knobs, macros;
   std::vector<int> threads;
   std::uint64_t seed = 1;
   std::string reference, baseline;

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <limits>
 
+#include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 
 namespace polybench {
@@ -14,12 +15,6 @@ namespace {
 // The classic kernels take their sizes as int.
 constexpr Index most = std::numeric_limits<int>::max();
 constexpr std::size_t most_combinations = 10'000;
-
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
 
 Index parse_value(const std::string& subject, const std::string& text, Index least) {
   Index value = 0;
@@ -70,6 +65,45 @@ std::vector<Sizes> combinations(const Sizes& base, const ValuesByName& values) {
       for (const Index value : given->second)
         extended.emplace_back(sizes)[position].second = value;
     all = std::move(extended);
+  }
+  return all;
+}
+
+std::vector<std::vector<std::string>> macro_combinations(const std::vector<std::string>& options) {
+  std::vector<std::vector<std::string>> definitions;
+  std::map<std::string, std::size_t> place_of;
+  for (const std::string& option : options) {
+    std::string name;
+    for (const std::string& item : split(option, ',')) {
+      const std::size_t equals = item.find('=');
+      const bool is_value = equals == std::string::npos && !name.empty();
+      if (!is_value) name = trimmed(item.substr(0, equals));
+      const std::string value = is_value                      ? trimmed(item)
+                                : equals == std::string::npos ? "1"
+                                                              : trimmed(item.substr(equals + 1));
+      if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) ||
+          !std::ranges::all_of(name, is_word_character) || value.empty() ||
+          value.find_first_of("\r\n") != std::string::npos)
+        throw UsageError(fmt::format("give a macro as NAME=VALUE,VALUE, not '{}'", option));
+      if (place_of.try_emplace(name, definitions.size()).second) definitions.emplace_back();
+      const std::string definition = fmt::format("{}={}", name, value);
+      if (auto& known = definitions[place_of[name]]; std::ranges::count(known, definition) == 0)
+        known.push_back(definition);
+    }
+  }
+
+  Sizes base;
+  ValuesByName choices;
+  for (const auto& of_name : definitions) {
+    const std::string& key = base.emplace_back(of_name.front(), 0).first;
+    for (Index choice = 0; choice < std::ssize(of_name); choice++)
+      choices[key].push_back(choice);
+  }
+  std::vector<std::vector<std::string>> all;
+  for (const Sizes& chosen : combinations(base, choices)) {
+    all.emplace_back();
+    for (std::size_t place = 0; place < chosen.size(); place++)
+      all.back().push_back(definitions[place][chosen[place].second]);
   }
   return all;
 }

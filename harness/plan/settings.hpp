@@ -1,4 +1,4 @@
-// Lists such as "N=100,200,M=7", for sizes and knobs.
+// Lists such as "N=100,200,M=7", for sizes, knobs and macros.
 #pragma once
 
 #include <map>
@@ -18,5 +18,9 @@ ValuesByName parse_settings(const std::string& what, const std::vector<std::stri
 
 /// `base` with each combination of the values given for its names.
 std::vector<Sizes> combinations(const Sizes& base, const ValuesByName& values);
+
+/// From options such as "BLOCK=8,16" and "FAST", each combination as a list of NAME=VALUE. No
+/// options give one empty combination.
+std::vector<std::vector<std::string>> macro_combinations(const std::vector<std::string>& options);
 
 }  // namespace polybench

@@ -1,9 +1,9 @@
 #include "harness/plan/variant_choice.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
+#include "harness/plan/own_files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 
@@ -15,25 +15,6 @@ namespace fs = std::filesystem;
 // The quickest come first, and a vendor's library before our own code.
 constexpr const char* parallel_references[] = {"cublas", "blas",        "cuda",
                                                "openmp", "cuda-simple", "openmp-simple"};
-
-void require_source_file(const fs::path& file) {
-  if (!fs::is_regular_file(file) || !std::ifstream(file))
-    throw UsageError("cannot read the file '" + file.string() + "'");
-  if (file.extension() != ".cpp" && file.extension() != ".cu")
-    throw UsageError("'" + file.string() + "' is not a variant: its name must end in .cpp or .cu");
-}
-
-/// A file goes by its stem, unless that is taken.
-std::vector<std::string> name_files(const std::vector<std::string>& files,
-                                    const std::set<std::string>& built_in) {
-  std::multiset<std::string> stems(built_in.begin(), built_in.end());
-  for (const fs::path file : files)
-    stems.insert(lower_case(file.stem().string()));
-  std::vector<std::string> names;
-  for (const fs::path file : files)
-    names.push_back(stems.count(lower_case(file.stem().string())) > 1 ? file : file.stem());
-  return names;
-}
 
 void warn_if_stale(const Kernel& kernel, const Variant& variant) {
   if (variant.usable() && fs::last_write_time(variant.source) > fs::last_write_time(variant.module))
@@ -52,15 +33,20 @@ VariantChoice::VariantChoice(const Request& request, const std::vector<Kernel>& 
   std::vector<std::string> known(built_in.begin(), built_in.end());
   if (!request.reference.empty()) reference_ = match_name("variant", request.reference, known);
 
-  if (!request.own_files.empty() && kernels.size() != 1)
-    throw UsageError("--with needs the name of the one kernel that the files are for");
-  std::ranges::for_each(request.own_files, require_source_file);
-  own_names_ = name_files(request.own_files, built_in);
-  known.insert(known.end(), own_names_.begin(), own_names_.end());
+  own_ = own_variants(request, kernels, built_in);
+  for (const Variant& variant : own_)
+    known.push_back(variant.name);
+  // "mine" stands for the first of mine[BLOCK=8] and mine[BLOCK=16].
+  const auto spell = [&](const std::string& name) {
+    if (std::ranges::count(known, name) > 0) return name;
+    for (const Variant& variant : own_)
+      if (lower_case(variant.name).starts_with(lower_case(name) + "[")) return variant.name;
+    return match_name("variant", name, known);
+  };
 
   for (const std::string& name : request.variants)
-    named_.push_back(match_name("variant", name, known));
-  if (!request.baseline.empty()) baseline_ = match_name("variant", request.baseline, known);
+    named_.push_back(spell(name));
+  if (!request.baseline.empty()) baseline_ = spell(request.baseline);
 }
 
 bool VariantChoice::is_named(const std::string& variant) const {
@@ -72,13 +58,11 @@ std::vector<Variant> VariantChoice::variants(const Kernel& kernel) const {
   for (Variant& variant : kernel.variants()) {
     if (!named_.empty() && !is_named(variant.name)) continue;
     warn_if_stale(kernel, variant);
-    variant.built_per_case =
-        variant.name == classic_variant && request_.compilers.changes_classic();
+    if (variant.name == classic_variant)
+      variant.built_on_demand = request_.compilers.changes_classic();
     variants.push_back(variant);
   }
-  for (std::size_t file = 0; file < own_names_.size() && kernel.is_built(); file++)
-    variants.emplace_back(build_variant(kernel, request_.own_files[file], request_.compilers))
-        .name = own_names_[file];
+  variants.insert(variants.end(), own_.begin(), own_.end());
   return variants;
 }
 

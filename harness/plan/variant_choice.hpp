@@ -11,7 +11,7 @@ class VariantChoice {
   /// there.
   VariantChoice(const Request& request, const std::vector<Kernel>& kernels);
 
-  /// The kernel's variants that were asked for, then the user's own files, which it compiles.
+  /// The kernel's variants that were asked for, then the user's own files, not yet compiled.
   std::vector<Variant> variants(const Kernel& kernel) const;
 
   bool is_named(const std::string& variant) const;
@@ -23,7 +23,8 @@ class VariantChoice {
 
  private:
   const Request& request_;
-  std::vector<std::string> own_names_, named_;
+  std::vector<Variant> own_;
+  std::vector<std::string> named_;
   std::string reference_, baseline_;
 };
 

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/check/case_store.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/npy.hpp"
 #include "harness/run/progress.hpp"
+#include "harness/run/provenance.hpp"
 #include "harness/run/references.hpp"
 #include "harness/support/text.hpp"
 
@@ -16,12 +18,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What the batches of a run share.
+struct Run {
+  const Plan& plan;
+  const Request& request;
+  Devices& devices;
+  Ledger& ledger;
+  const LastWords& last_words;
+  Launcher launcher;
+  Provenance provenance;
+  Progress progress;
+};
+
 class BatchRunner {
  public:
-  BatchRunner(const Batch& batch, const Plan& plan, const Request& request, Devices& devices)
-      : batch_(batch), plan_(plan), request_(request), devices_(devices), launcher_(request) {}
+  BatchRunner(Run& run, std::size_t number)
+      : run_(run), request_(run.request), batch_(run.plan.batches[number]), number_(number) {}
 
-  std::vector<Result> run(Progress& progress) {
+  void run() {
     // The variant that is the others' reference needs another one, so it goes last.
     std::vector<std::size_t> order(batch_.variants.size());
     std::ranges::generate(order, [next = 0]() mutable { return next++; });
@@ -30,46 +44,55 @@ class BatchRunner {
              batch_.variants[variant].name != batch_.references.front().name;
     });
     for (const std::size_t variant : order) {
-      progress.begin_step(
+      run_.progress.begin_step(
           join({batch_.kernel.name(), name_of(batch_.type), batch_.variants[variant].name}, " "));
       variant_number_ = variant;
+      recorded_.clear();
       run_variant(batch_.variants[variant]);
+      publish();
     }
-
-    std::vector<Result> results;
-    for (auto& [place, result] : results_)
-      results.push_back(std::move(result));
-    return results;
   }
 
  private:
   struct Assignment {
-    std::size_t case_number;
-    Task task;
+    std::size_t case_number = 0;
+    /// 0 where nothing can be run.
+    int threads = 0;
+    KnobSettings knobs = {};
+    std::string setup = {};
   };
 
   void run_variant(const Variant& variant) {
     if (!variant.usable()) return record_unusable(variant, batch_.cases.size() - 1);
     try {
-      if (!references_) prepare();
-      reference_name_ = references_->provide_for(variant);
+      // The cases that one module serves go to one worker.
+      for (std::size_t first = 0, last = 0; first < batch_.cases.size(); first = last) {
+        const Variant& built = built_for(variant, first);
+        if (!built.usable()) return record_unusable(built, first);
+        while (last < batch_.cases.size() && built_for(variant, last).module == built.module)
+          last++;
+        if (!run_cases(built, first, last)) return;
+      }
     } catch (const NoReference& failure) {
-      return record(variant, 0, 0, Outcome::of(Status::failed, failure.what()));
-    }
-    if (!variant.built_per_case) return run_cases(variant, 0, batch_.cases.size());
-
-    for (std::size_t number = 0; number < batch_.cases.size(); number++) {
-      const Variant built = build_classic(batch_.kernel, variant, batch_.type,
-                                          batch_.cases[number].sizes, request_.compilers);
-      if (!built.usable()) return record_unusable(built, number);
-      run_cases(built, number, number + 1);
+      record(variant, {}, Outcome::of(Status::failed, failure.what()));
     }
   }
 
-  void prepare() {
-    references_.emplace(batch_, request_.seed, launcher_, devices_);
-    if (request_.save_folder.empty()) return;
-    const PreparedCase& prepared = references_->cases().front();
+  const Variant& built_for(const Variant& variant, std::size_t case_number) const {
+    if (!variant.built_per_case()) return variant;
+    return batch_.builds.at({variant.name, batch_.cases[case_number].sizes});
+  }
+
+  /// Only when something is left to run, since the reference can take longer than all the rest.
+  void provide_reference(const Variant& variant) {
+    if (!references_) {
+      references_.emplace(batch_, request_.seed, run_.launcher, run_.devices);
+      if (!request_.save_folder.empty()) save_inputs(references_->cases().front());
+    }
+    reference_name_ = references_->provide_for(variant);
+  }
+
+  void save_inputs(const PreparedCase& prepared) const {
     const CaseStore store(prepared.store.number(), prepared.problem, CaseStore::Access::read);
     for (std::size_t index = 0; index < prepared.problem.arrays.size(); index++)
       if (const Array& array = prepared.problem.arrays[index]; array.has_input())
@@ -84,103 +107,168 @@ class BatchRunner {
   }
 
   std::vector<Assignment> assign(const Variant& variant, std::size_t first, std::size_t last) {
-    const bool threaded = devices_.of(variant.manifest.backend).device.threaded;
+    const Device& device = run_.devices.of(variant.manifest.backend).device;
     std::vector<Assignment> assignments;
-    for (const int threads : threaded ? plan_.thread_counts : std::vector{1})
-      for (std::size_t number = first; number < last; number++)
-        for (const KnobSettings& knobs : plan_.knob_settings) {
-          const PreparedCase& prepared = references_->cases()[number];
-          Task task = launcher_.task(request_.check_only ? Goal::verify : Goal::measure, variant,
-                                     prepared.stored, prepared.problem);
-          task.threads = threads;
-          task.knobs = knobs;
-          if (!request_.check_only && !variant.built_per_case)
-            task.gate = references_->gate().stored;
-          if (!request_.save_folder.empty()) task.save_folder = save_folder(variant.name);
-          assignments.push_back({number, task});
-        }
+    for (const int threads : device.threaded ? run_.plan.thread_counts : std::vector{1})
+      for (std::size_t number = first; number < last; number++) {
+        const std::string setup =
+            run_.provenance.setup_of(batch_, variant, batch_.cases[number].sizes, threads, device);
+        for (const KnobSettings& knobs : run_.plan.knob_settings)
+          assignments.push_back({number, threads, knobs, setup});
+      }
     return assignments;
   }
 
-  void run_cases(const Variant& variant, std::size_t first, std::size_t last) {
+  /// Says whether the variant's further cases are worth running.
+  bool run_cases(const Variant& variant, std::size_t first, std::size_t last) {
     const std::vector<Assignment> assignments = assign(variant, first, last);
     for (std::size_t done = 0; done < assignments.size();) {
-      std::vector<Task> tasks;
-      for (const Assignment& assignment : std::span(assignments).subspan(done))
-        tasks.push_back(assignment.task);
-      for (const Outcome& outcome : launcher_.launch(batch_.kernel, variant, tasks)) {
-        const Assignment& assignment = assignments[done++];
-        record(variant, assignment.case_number, assignment.task.threads, outcome);
-        // One fault tells enough, and a variant that hangs would cost a timeout for every case.
-        if (ends_job(outcome) && batch_.cases.size() > 1) return;
+      if (keep_earlier(variant, assignments[done])) {
+        done++;
+        continue;
       }
+      provide_reference(variant);
+      // A measurement has a worker to itself, so that it is on disk before the next begins.
+      const auto next = std::span(assignments).subspan(done);
+      for (const Outcome& outcome : launch(variant, request_.check_only ? next : next.first(1))) {
+        record(variant, assignments[done++], outcome);
+        // One fault tells enough, and a variant that hangs would cost a timeout for every case.
+        if (ends_job(outcome) && batch_.cases.size() > 1) return false;
+      }
+      publish();
     }
+    return true;
+  }
+
+  std::vector<Outcome> launch(const Variant& variant, std::span<const Assignment> assignments) {
+    const References& references = references_.value();
+    std::vector<Task> tasks;
+    for (const Assignment& assignment : assignments) {
+      const PreparedCase& prepared = references.cases()[assignment.case_number];
+      Task& task =
+          tasks.emplace_back(run_.launcher.task(request_.check_only ? Goal::verify : Goal::measure,
+                                                variant, prepared.stored, prepared.problem));
+      task.threads = assignment.threads;
+      task.knobs = assignment.knobs;
+      if (!request_.check_only && !variant.built_per_case()) task.gate = references.gate().stored;
+      if (!request_.save_folder.empty()) task.save_folder = save_folder(variant.name);
+    }
+    if (!request_.check_only && variant.built_per_case())
+      if (const auto fault = fault_on_gate(variant, references.gate(), tasks.front().threads))
+        return {*fault};
+    return run_.launcher.launch(batch_.kernel, variant, tasks);
+  }
+
+  /// A module for one case cannot run the gate case, which therefore has its own.
+  std::optional<Outcome> fault_on_gate(const Variant& variant, const PreparedCase& gate,
+                                       int threads) const {
+    const auto found = batch_.builds.find({variant.name, gate.stored.sizes});
+    if (found == batch_.builds.end()) return std::nullopt;
+    // A program may well refuse to compile for such sizes. That is as good as baking its own in.
+    const Variant& built = found->second;
+    if (!built.usable()) return std::nullopt;
+    Task task = run_.launcher.task(Goal::verify, built, gate.stored, gate.problem);
+    task.threads = threads;
+    Outcome outcome = run_.launcher.launch(batch_.kernel, built, {task}).front();
+    if (outcome.status == Status::ok) return std::nullopt;
+    outcome.reason += ", on the trial case " + sizes_text(gate.stored.sizes);
+    return outcome;
+  }
+
+  bool keep_earlier(const Variant& variant, const Assignment& assignment) {
+    const Result wanted = result_of(variant, assignment, {});
+    for (Result& earlier : run_.ledger.earlier_like(wanted))
+      if (run_.provenance.still_holds(earlier, assignment.setup, assignment.knobs)) {
+        earlier.sizes = wanted.sizes;
+        if (is_news(assignment, earlier))
+          run_.last_words.unless_interrupted(
+              [&] { run_.ledger.keep(next_place(assignment), earlier); });
+        return true;
+      }
+    return false;
   }
 
   void record_unusable(const Variant& variant, std::size_t case_number) {
-    reference_name_ = "";
-    record(variant, case_number, 0,
+    record(variant, {case_number},
            variant.why_failed.empty() ? Outcome::of(Status::skipped, variant.why_skipped)
                                       : Outcome::of(Status::failed, variant.why_failed));
   }
 
-  void record(const Variant& variant, std::size_t case_number, int threads,
-              const Outcome& outcome) {
-    const Case& planned = batch_.cases[case_number];
-    const Device device = threads > 0 ? devices_.of(variant.manifest.backend).device : Device();
+  void record(const Variant& variant, const Assignment& assignment, const Outcome& outcome) {
+    const Result result = result_of(variant, assignment, outcome);
+    if (!is_news(assignment, result)) return;
+    if (!outcome.printed.empty() && shown_output_ != outcome.printed)
+      warn(printable(fmt::format("{} of {} printed:\n{}", variant.name, result.kernel,
+                                 shown_output_ = outcome.printed)));
+    run_.last_words.unless_interrupted([&] { run_.ledger.add(next_place(assignment), result); });
+  }
+
+  void publish() {
+    run_.last_words.unless_interrupted([&] { run_.ledger.publish(); });
+  }
+
+  /// A sweep of knobs that this variant does not have repeats the same thing.
+  bool is_news(const Assignment& assignment, const Result& result) {
+    const KnobSettings& knobs = result.outcome.knobs;
+    return recorded_
+        .insert(fmt::format("{} {} {} {}", assignment.case_number, result.threads,
+                            name_of(result.outcome.status),
+                            sizes_text({knobs.begin(), knobs.end()})))
+        .second;
+  }
+
+  Ledger::Place next_place(const Assignment& assignment) const {
+    return {number_, assignment.case_number, variant_number_, recorded_.size()};
+  }
+
+  Result result_of(const Variant& variant, const Assignment& assignment,
+                   const Outcome& outcome) const {
+    const Case& planned = batch_.cases[assignment.case_number];
+    const bool has_run = assignment.threads > 0;
+    const Device device = has_run ? run_.devices.of(variant.manifest.backend).device : Device();
     Result result;
     result.kernel = batch_.kernel.name();
     result.variant = variant.name;
     result.backend = variant.manifest.backend;
     result.device = device.name;
     result.compiled_with = variant.compiled_with;
+    if (has_run)
+      result.provenance = run_.provenance.of(assignment.setup, assignment.knobs, outcome);
     result.type = batch_.type;
     result.dataset = planned.dataset;
     result.sizes = planned.sizes;
     result.seed = request_.seed;
-    result.threads = device.threaded ? threads : 0;
+    result.threads = device.threaded ? assignment.threads : 0;
     result.cold_cache = request_.method.cold_cache;
-    result.reference = threads > 0 ? reference_name_ : "";
+    result.reference = has_run ? reference_name_ : "";
     result.tolerance = planned.problem.tolerance;
     result.operations = planned.problem.operations;
     result.compulsory_bytes = planned.problem.compulsory_bytes;
     result.outcome = outcome;
-
-    const auto [first, last] = results_.equal_range({case_number, variant_number_});
-    // A sweep of knobs that this variant does not have repeats the same thing.
-    if (std::any_of(first, last, [&](const auto& earlier) {
-          return earlier.second.threads == result.threads &&
-                 earlier.second.outcome.status == outcome.status &&
-                 earlier.second.outcome.knobs == outcome.knobs;
-        }))
-      return;
-    if (!outcome.printed.empty() && shown_output_ != outcome.printed)
-      warn(printable(fmt::format("{} of {} printed:\n{}", variant.name, result.kernel,
-                                 shown_output_ = outcome.printed)));
-    results_.emplace(std::pair(case_number, variant_number_), std::move(result));
+    return result;
   }
 
-  const Batch& batch_;
-  const Plan& plan_;
+  Run& run_;
   const Request& request_;
-  Devices& devices_;
-  Launcher launcher_;
+  const Batch& batch_;
+  std::size_t number_, variant_number_ = 0;
   std::optional<References> references_;
-  std::size_t variant_number_ = 0;
   std::string reference_name_, shown_output_;
-  std::multimap<std::pair<std::size_t, std::size_t>, Result> results_;
+  std::set<std::string> recorded_;
 };
 
 }  // namespace
 
-void run_plan(const Plan& plan, const Request& request, Devices& devices,
-              const std::function<void(std::vector<Result>)>& deliver) {
+void run_plan(const Plan& plan, const Request& request, Devices& devices, Ledger& ledger,
+              const LastWords& last_words) {
   std::size_t steps = 0;
   for (const Batch& batch : plan.batches)
     steps += batch.variants.size();
-  Progress progress(steps);
-  for (const Batch& batch : plan.batches)
-    deliver(BatchRunner(batch, plan, request, devices).run(progress));
+  Run run{
+      plan,           request, devices, ledger, last_words, Launcher(request), Provenance(request),
+      Progress(steps)};
+  for (std::size_t number = 0; number < plan.batches.size(); number++)
+    BatchRunner(run, number).run();
 }
 
 }  // namespace polybench

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "harness/plan/plan.hpp"
+#include "harness/run/ledger.hpp"
+#include "harness/support/last_words.hpp"
 
 namespace polybench {
 
-/// Carries the plan out, a batch at a time, and hands over each batch's results in the order of its
-/// cases and variants.
-void run_plan(const Plan& plan, const Request& request, Devices& devices,
-              const std::function<void(std::vector<Result>)>& deliver);
+/// Carries the plan out, except where the ledger has a result that still holds, and enters each
+/// result as soon as it is known.
+void run_plan(const Plan& plan, const Request& request, Devices& devices, Ledger& ledger,
+              const LastWords& last_words);
 
 }  // namespace polybench

@@ -15,6 +15,12 @@ std::string read_file(const std::filesystem::path& file) {
   return std::move(contents).str();
 }
 
+std::string read_text(const std::filesystem::path& file) {
+  std::string text = read_file(file);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
 std::string read_line(const std::filesystem::path& file) {
   std::string line;
   std::getline(std::ifstream(file), line);
@@ -24,6 +30,18 @@ std::string read_line(const std::filesystem::path& file) {
 void write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty())
     bytes.remove_prefix(or_throw(write(descriptor, bytes.data(), bytes.size()), "write"));
+}
+
+void create_file(const std::filesystem::path& file, std::string_view contents) {
+  const std::string failure = "cannot write " + file.string();
+  const Descriptor descriptor(
+      or_throw(open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), failure.c_str()));
+  try {
+    write_all(descriptor.number(), contents);
+  } catch (const std::system_error& error) {
+    unlink(file.c_str());
+    throw std::system_error(error.code(), failure);
+  }
 }
 
 void replace_file(const std::filesystem::path& file, std::string_view contents) {

@@ -9,10 +9,16 @@ namespace polybench {
 /// The whole file, or nothing if it cannot be read.
 std::string read_file(const std::filesystem::path& file);
 
+/// The same without the byte order mark that some editors put first.
+std::string read_text(const std::filesystem::path& file);
+
 /// The file's first line.
 std::string read_line(const std::filesystem::path& file);
 
 void write_all(int descriptor, std::string_view bytes);
+
+/// Writes a new file, and refuses to touch one that exists.
+void create_file(const std::filesystem::path& file, std::string_view contents);
 
 /// Whatever happens meanwhile, the file holds either its old contents or all of the new.
 void replace_file(const std::filesystem::path& file, std::string_view contents);

@@ -46,6 +46,35 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
   return text;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces(1);
+  for (const char c : text)
+    if (c == separator)
+      pieces.emplace_back();
+    else
+      pieces.back() += c;
+  return pieces;
+}
+
+std::string trimmed(std::string_view text) {
+  constexpr const char* blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
+}
+
+std::string replaced(std::string text, std::string_view old_piece, std::string_view new_piece) {
+  for (std::size_t at = 0; (at = text.find(old_piece, at)) != std::string::npos;
+       at += new_piece.size())
+    text.replace(at, old_piece.size(), new_piece);
+  return text;
+}
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+std::string digest_text(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
+}
+
 std::string match_name(std::string_view what, std::string_view name,
                        const std::vector<std::string>& known) {
   if (known.empty()) throw UsageError(fmt::format("unknown {} '{}'", what, name));

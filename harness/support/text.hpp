@@ -11,6 +11,14 @@ namespace polybench {
 std::string lower_case(std::string_view text);
 bool same_name(std::string_view a, std::string_view b);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
+/// The pieces between separators, empty ones too.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string trimmed(std::string_view text);
+std::string replaced(std::string text, std::string_view old_piece, std::string_view new_piece);
+/// Letters, digits and underscores, as in C's names and numbers.
+bool is_word_character(char c);
+/// Sixteen hexadecimal digits that change whenever the bytes do.
+std::string digest_text(std::string_view bytes);
 
 /// The entry of `known` that equals `name` apart from case. Otherwise throws a `UsageError` that
 /// calls it an unknown `what` and offers the nearest entry.

@@ -1,0 +1,103 @@
+#include "harness/catalog/build_cache.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <set>
+
+#include "harness/support/files.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string c_string(const std::string& text) {
+  std::string literal = "\"";
+  for (const unsigned char c : text)
+    literal += c == '"' || c == '\\' || c < ' ' ? fmt::format("\\{:03o}", c) : std::string(1, c);
+  return literal + '"';
+}
+
+/// A new header can hide one of ours, which no list of the files read last time would show.
+std::string headers_in(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code unreadable;
+  for (const fs::path& file : fs::directory_iterator(folder, unreadable))
+    if (file.extension() == ".h" || file.extension() == ".hpp" || file.extension() == ".cuh")
+      names.insert(file.filename());
+  return join({names.begin(), names.end()});
+}
+
+/// Of the contents of every file that the compiler read for `product`. Dates would miss a header
+/// that was unpacked or moved into place.
+std::string digest_of_inputs(const fs::path& product) {
+  const std::string rule = replaced(read_file(product.string() + ".d"), "\\\n", " ");
+  std::string digests;
+  for (std::string name : split(replaced(rule.substr(0, rule.find('\n')), "\\ ", "\n"), ' ')) {
+    name = replaced(replaced(replaced(name, "\n", " "), "\\#", "#"), "$$", "$");
+    const fs::path file = Folders::of_this_program().source / name;
+    std::error_code no_file;
+    if (fs::is_regular_file(file, no_file) && !fs::equivalent(file, product, no_file))
+      digests += digest_text(read_file(file));
+  }
+  return digest_text(digests);
+}
+
+}  // namespace
+
+std::vector<std::string> make_command(const std::string& makefile, const std::string& goal,
+                                      const MakeSettings& settings) {
+  const Folders& folders = Folders::of_this_program();
+  // With both V and -s, only the compiler speaks.
+  std::vector<std::string> command = {
+      "env", "-u", "MAKEFLAGS",    "-u", "MAKELEVEL",        "make", "-s",
+      "V=1", "-C", folders.source, "-f", "make/" + makefile, goal};
+  command.push_back("BUILD=" + fs::relative(folders.build, folders.source).string());
+  for (const auto& [name, value] : settings)
+    command.push_back(name + "=" + replaced(value, "$", "$$"));
+  return command;
+}
+
+// Make sees only the copy, under a plain name, so the user's name can be anything.
+Made make_cached(const fs::path& source, const std::string& product, const MakeSettings& settings,
+                 const std::string& appendix) {
+  const Folders& folders = Folders::of_this_program();
+  const fs::path original = fs::absolute(source);
+  const std::string text =
+      fmt::format("#line 1 {}\n{}\n\n{}", c_string(original), read_text(original), appendix);
+  const fs::path folder = folders.build / "cache" /
+                          digest_text(join(make_command("", product, settings), "\n") +
+                                      headers_in(original.parent_path()) + text);
+  const fs::path copy = folder / ("source" + original.extension().string());
+
+  fs::create_directories(folder);
+  const Descriptor lock(or_throw(
+      open((folder / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), folder.c_str()));
+  flock(lock.number(), LOCK_EX);
+  if (!fs::exists(copy)) {
+    std::error_code already_there;
+    fs::create_directory_symlink(original.parent_path(), folder / "beside", already_there);
+    replace_file(copy, text);
+  }
+
+  const fs::path target = copy.string() + product, stamp = folder / "inputs";
+  const bool is_current = fs::exists(target) && read_file(stamp) == digest_of_inputs(target);
+  if (!is_current) fs::remove(target);
+  MakeSettings with_source = settings;
+  const std::string& plain_name = with_source["SOURCE"] = fs::relative(copy, folders.source);
+  const Finished make = run_to_end(make_command("module.mk", plain_name + product, with_source));
+
+  const std::string messages =
+      replaced(make.output, fs::path(plain_name).replace_filename("beside").string(),
+               original.parent_path().string());
+  if (!make.succeeded) return {false, target, messages};
+  if (!is_current || !messages.empty()) replace_file(folder / "messages", messages);
+  if (!is_current) replace_file(stamp, digest_of_inputs(target));
+  return {true, target, read_file(folder / "messages")};
+}
+
+}  // namespace polybench

@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include "harness/catalog/build_cache.hpp"
+#include "harness/catalog/new_kernel.hpp"
+#include "harness/catalog/new_variant.hpp"
+#include "harness/cli/command.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
+
+namespace polybench {
+namespace {
+
+struct NewRequest {
+  std::string kernel, file, backend, new_kernel;
+};
+
+std::string backend_for(const std::string& wish, const std::filesystem::path& file) {
+  const std::string ending = file.extension();
+  const std::string backend = !wish.empty()
+                                  ? match_name("back end", wish, {"seq", "openmp", "cuda"})
+                              : ending == ".cu" ? "cuda"
+                                                : "openmp";
+  if (backend == "cuda" ? ending != ".cu" : ending != ".cpp" && ending != ".c")
+    throw UsageError(fmt::format("the name of a file for {} ends in {}, unlike '{}'", backend,
+                                 backend == "cuda" ? ".cu" : ".cpp or .c", file.string()));
+  return backend;
+}
+
+ExitStatus start_variant(const NewRequest& request) {
+  if (request.file.empty())
+    throw UsageError("name a kernel and a file, as in: polybench new atax --backend cuda mine.cu");
+  const std::vector<Kernel> kernels = select_kernels({request.kernel});
+  if (kernels.size() != 1)
+    throw UsageError("'" + request.kernel + "' is a category: name one of its kernels");
+  const std::string backend = backend_for(request.backend, request.file);
+  if (std::filesystem::exists(request.file))
+    throw UsageError("'" + request.file + "' exists: choose another name");
+
+  create_file(request.file, starter_text(kernels.front(), backend, request.file));
+  const bool has_space = request.file.find(' ') != std::string::npos;
+  fmt::print("Wrote {0}. Next: polybench run {1} --with {2}{0}{2}\n", request.file,
+             kernels.front().name(), has_space ? "\"" : "");
+  return all_right;
+}
+
+ExitStatus start_kernel(const NewRequest& request) {
+  if (!request.kernel.empty() || !request.backend.empty())
+    throw UsageError("--kernel takes only the new kernel's name");
+  const Kernel kernel = create_kernel(request.new_kernel);
+  fmt::print("Wrote {}. Edit its files, then run `make check` there.\n",
+             kernel.source_file("").parent_path().string());
+  std::fflush(stdout);
+  const Finished make =
+      run_to_end(make_command("build.mk", "kernels", {{"KERNEL", kernel.name()}}));
+  if (!make.succeeded) warn(compile_failure(make.output));
+  return make.succeeded ? all_right : something_wrong;
+}
+
+Command::Action set_up_new(CLI::App& options) {
+  auto request = std::make_shared<NewRequest>();
+  options.add_option("name", request->kernel, "The kernel to write a variant of")
+      ->type_name("KERNEL");
+  options.add_option("file", request->file, "A .cpp or .cu file, or .c for the classic program")
+      ->type_name("FILE");
+  options.add_option("--backend", request->backend, "By default cuda for .cu, else openmp")
+      ->type_name("seq|openmp|cuda");
+  const CLI::Option* new_kernel =
+      options.add_option("--kernel", request->new_kernel, "Start a whole new kernel instead")
+          ->type_name("[CATEGORY/]NAME");
+  return [=] { return *new_kernel ? start_kernel(*request) : start_variant(*request); };
+}
+
+const RegisteredCommand new_command({"new", "Write a working start for a variant or a kernel", 35,
+                                     set_up_new});
+
+}  // namespace
+}  // namespace polybench

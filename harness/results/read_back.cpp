@@ -1,0 +1,149 @@
+#include "harness/results/read_back.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "harness/results/formats.hpp"
+#include "harness/results/json_forms.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
+
+namespace polybench {
+namespace {
+
+template <class Value> void read_if_set(const Json& json, const char* name, Value& value) {
+  if (json.contains(name) && !json.at(name).is_null()) json.at(name).get_to(value);
+}
+
+Result stored_result_from(const Json& json) {
+  Result result;
+  json.at("kernel").get_to(result.kernel);
+  json.at("variant").get_to(result.variant);
+  const auto* type = std::ranges::find_if(
+      case_types, [&](ElementType known) { return json.at("type") == name_of(known); });
+  if (type == std::end(case_types)) throw std::runtime_error("its type is unknown");
+  result.type = *type;
+  result.sizes = sizes_from(json.at("sizes"));
+  read_if_set(json, "backend", result.backend);
+  read_if_set(json, "device", result.device);
+  read_if_set(json, "compiled_with", result.compiled_with);
+  read_if_set(json, "provenance", result.provenance);
+  read_if_set(json, "dataset", result.dataset);
+  read_if_set(json, "seed", result.seed);
+  read_if_set(json, "threads", result.threads);
+  read_if_set(json, "reference", result.reference);
+  read_if_set(json, "tolerance", result.tolerance);
+  read_if_set(json, "operations", result.operations);
+  read_if_set(json, "compulsory_bytes", result.compulsory_bytes);
+  result.cold_cache = json.value("cache", "cold") == "cold";
+
+  for (const Json& field : json)
+    if (field.contains("samples") && field.at("samples").empty())
+      throw std::runtime_error("a time has no samples");
+  result.outcome = outcome_from(json);
+  if (json.at("status") != name_of(result.outcome.status))
+    throw std::runtime_error("its status is unknown");
+  if (result.outcome.seconds && result.outcome.status != Status::ok)
+    throw std::runtime_error("it has a time but is not ok");
+  return result;
+}
+
+class ResultsReader {
+ public:
+  explicit ResultsReader(std::filesystem::path file) : file_(std::move(file)) {}
+
+  StoredReport read() {
+    const Json rest = parse(text());
+    if (!rest.contains("format") || !rest.at("format").is_number() || rest.at("format") < 1)
+      refuse("is not a results file: it has no format number");
+    if (rest.at("format") > results_format)
+      refuse(fmt::format("is in the newer format {}: this polybench reads format {}",
+                         text_of(rest.at("format")), results_format));
+    if (!rest.contains("machine") || !rest.contains("results") || !rest.at("results").is_array())
+      refuse("is not a results file: it needs a machine and a list of results");
+    if (!damage_.empty()) refuse(damage_);
+    try {
+      rest.at("machine").at("cpu").get_to(report_.machine.cpu);
+      const Json gpus = rest.at("machine").value("gpus", Json::object());
+      for (const auto& gpu : gpus.items())
+        report_.machine.devices[gpu.key()] = device_from(gpu.value());
+    } catch (const Json::exception& error) {
+      refuse("has a damaged machine: " + cause_of(error));
+    }
+    return std::move(report_);
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& fault) const {
+    throw UsageError(fmt::format("'{}' {}", file_.string(), fault));
+  }
+
+  static std::string cause_of(const std::exception& error) {
+    const std::string cause = error.what();
+    return cause.starts_with('[') ? cause.substr(cause.find("] ") + 2, 200) : cause;
+  }
+
+  std::string text() const {
+    if (access(file_.c_str(), R_OK) != 0) refuse("cannot be read");
+    if (std::filesystem::file_size(file_) > most_results_bytes)
+      refuse(fmt::format("is over the limit of {}", bytes_text(most_results_bytes)));
+    std::string text = read_text(file_);
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse("is empty");
+    if (text.find('\0') != std::string::npos) refuse("is not a results file: it is not UTF-8 text");
+    return text;
+  }
+
+  /// Takes each result out as soon as it is parsed: as a tree, a large file would take gigabytes.
+  Json parse(const std::string& text) {
+    using Event = Json::parse_event_t;
+    constexpr int deepest = 32;
+    bool is_in_results = false;
+    try {
+      return Json::parse(text, [&](int depth, Event event, Json& parsed) {
+        if (depth > deepest || (depth == 0 && event == Event::array_start))
+          refuse("is not a results file: it is JSON of another shape");
+        if (depth == 1 && event == Event::key) is_in_results = parsed == "results";
+        const bool is_whole =
+            event == Event::object_end || event == Event::array_end || event == Event::value;
+        if (depth != 2 || !is_in_results || !is_whole) return true;
+        if (damage_.empty()) take(parsed);
+        return false;
+      });
+    } catch (const Json::parse_error& error) {
+      if (error.byte > text.size()) refuse("is truncated: its JSON ends too soon");
+      refuse(fmt::format("is not a results file: it is not valid JSON at line {}",
+                         1 + std::count(text.data(), text.data() + error.byte - 1, '\n')));
+    } catch (const Json::exception& error) {
+      refuse("is not a results file: " + cause_of(error));
+    }
+  }
+
+  /// Damage is told later, since a newer format would explain it.
+  void take(const Json& json) {
+    try {
+      report_.results.push_back({stored_result_from(json), text_of(json)});
+    } catch (const std::exception& error) {
+      damage_ = fmt::format("has a damaged result, number {}: {}", report_.results.size() + 1,
+                            cause_of(error));
+    }
+  }
+
+  std::filesystem::path file_;
+  StoredReport report_;
+  std::string damage_;
+};
+
+}  // namespace
+
+StoredReport read_results(const std::filesystem::path& file) { return ResultsReader(file).read(); }
+
+std::string with_stored_fields(const std::string& record, const std::string& stored) {
+  Json json = Json::parse(record), old = Json::parse(stored);
+  old.erase("speedup");  // its baseline may be gone
+  for (const auto& field : old.items())
+    if (!json.contains(field.key())) json[field.key()] = field.value();
+  return text_of(json);
+}
+
+}  // namespace polybench

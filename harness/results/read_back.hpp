@@ -1,0 +1,30 @@
+// Reads a results file, so that a run can go on from it.
+#pragma once
+
+#include <filesystem>
+
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+inline constexpr std::uintmax_t most_results_bytes = 256'000'000;
+
+struct StoredResult {
+  Result result;
+  /// Its JSON, with any fields that `Result` does not have.
+  std::string record;
+};
+
+struct StoredReport {
+  /// Only the CPU and the devices.
+  Machine machine;
+  std::vector<StoredResult> results;
+};
+
+/// Throws a `UsageError` of one line for anything but a whole results file of a known format.
+StoredReport read_results(const std::filesystem::path& file);
+
+/// The JSON of a result, with the further fields of its `stored` record.
+std::string with_stored_fields(const std::string& record, const std::string& stored);
+
+}  // namespace polybench

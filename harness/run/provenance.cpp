@@ -1,0 +1,81 @@
+#include "harness/run/provenance.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <set>
+
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+std::string threading_environment() {
+  std::set<std::string> settings;
+  for (char** entry = environ; *entry; entry++)
+    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "OPENBLAS_"})
+      // The number of threads is part of the setup by itself.
+      if (const std::string setting = *entry;
+          setting.starts_with(prefix) && !setting.starts_with("OMP_NUM_THREADS="))
+        settings.insert(setting);
+  return join({settings.begin(), settings.end()});
+}
+
+/// As by a batch system at its time limit, or for want of memory.
+bool was_ended_from_outside(const Outcome& outcome) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP})
+    if (outcome.reason.ends_with(strsignal(number))) return true;
+  return outcome.reason.starts_with("killed");
+}
+
+}  // namespace
+
+Provenance::Provenance(const Request& request)
+    : request_(request), environment_(threading_environment()) {}
+
+const std::string& Provenance::digest_of(const std::filesystem::path& file) {
+  std::string& digest = digests_[file];
+  if (digest.empty()) digest = digest_text(read_file(file));
+  return digest;
+}
+
+std::string Provenance::setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes,
+                                 int threads, const Device& device) {
+  Job method;
+  method.method = request_.method;
+  std::string facts = fmt::format(
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", variant.name, name_of(batch.type),
+      sizes_text(sizes), request_.seed, threads, device.name, encode(method), request_.check_only,
+      request_.in_process, request_.save_folder, request_.reference, environment_);
+  for (const std::filesystem::path& code :
+       {variant.module, batch.kernel.problem_module(), batch.references.back().module,
+        Folders::of_this_program().backend_module(variant.manifest.backend),
+        std::filesystem::path("/proc/self/exe")})
+    facts += digest_of(code);
+  return digest_text(facts);
+}
+
+std::string Provenance::of(const std::string& setup, const KnobSettings& knobs,
+                           const Outcome& outcome) const {
+  std::string choices;
+  for (const auto& knob : knobs)
+    if (outcome.status != Status::ok || outcome.knobs.contains(knob.first))
+      choices += sizes_text({knob}) + " ";
+  if (outcome.status == Status::failed) choices += std::to_string(request_.timeout_seconds);
+  return setup + "-" + digest_text(choices).substr(0, 8);
+}
+
+bool Provenance::still_holds(const Result& earlier, const std::string& setup,
+                             const KnobSettings& knobs) const {
+  return earlier.provenance == of(setup, knobs, earlier.outcome) &&
+         earlier.outcome.status != Status::skipped && !was_ended_from_outside(earlier.outcome);
+}
+
+std::string Provenance::setup_in(const Result& result) {
+  return result.provenance.substr(0, result.provenance.find('-'));
+}
+
+}  // namespace polybench

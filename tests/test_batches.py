@@ -1,0 +1,237 @@
+"""Long runs: options from a file, results that reach the disk at once, and --resume."""
+
+import json
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from product import FOLDERS, PROGRAM, polybench, results
+from test_faulty_variants import wait_until
+
+QUICK = ["--dataset", "MINI", "--repeat", "2", "--threads", "2"]
+CPU = ["--variant", "seq,openmp-simple"]
+ATAX = (FOLDERS["atax"] / "atax.c").read_text()
+
+CONFIG = """# A sweep
+kernels = [
+  "atax",  # one
+  'gemm' ,
+]
+variant = "seq"
+dataset = ["MINI"]
+type = ["float", "double"]
+size = ["N=5,6"]
+repeat = 1
+no_guard_zones = false
+"""
+
+
+@pytest.mark.parametrize("text", [CONFIG, "\ufeff[run]\r\n" + CONFIG.replace("\n", "\r\n")])
+def test_options_come_from_a_file_and_the_command_line_wins(tmp_path, text):
+    (tmp_path / "sweep.toml").write_bytes(text.encode())
+    found = results("run", "--config", tmp_path / "sweep.toml", "--type", "float")
+    assert [(r["kernel"], r["type"], r["sizes"].get("N")) for r in found] == [
+        ("atax", "float", 5),
+        ("atax", "float", 6),
+        ("gemm", "float", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('datset = "MINI"', "unknown key 'datset': did you mean 'dataset'?"),
+        ("[size]\nN = 4", "unknown table [size]"),
+        ("repeat = 0", "--repeat"),
+        ("repeat = [1, 2]", "--repeat"),
+        ("repeat =", "repeat has no value"),
+        ("repeat = 1\nseed = 1\nrepeat = 2", "repeat is given twice"),
+        ("overwrite = 3", "must be true or false"),
+        ('config = "other.toml"', "unknown key 'config'"),
+        ("threads = [1, 16", "a bracket lacks its partner"),
+        ('dataset = "MINI', "line 1 lacks a closing quote"),
+        ("dataset: MINI", "line 1 is not KEY = VALUE"),
+        ("# nothing", "no settings"),
+        ("r\0e\0", "not UTF-8"),
+    ],
+)
+def test_a_bad_config_file_is_refused(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    done = polybench("run", "atax", "--config", "bad.toml", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "bad.toml: " in done.stderr and message in done.stderr
+
+
+def stored(file):
+    return json.loads(file.read_text())["results"]
+
+
+def resume(file, *arguments, status=0):
+    done = polybench("run", *arguments, "--output", file, "--resume")
+    assert done.returncode == status, done.stderr
+    assert [other.name for other in file.parent.glob(".*")] == []
+    return stored(file)
+
+
+def test_resume_adds_what_is_missing_and_keeps_the_rest(tmp_path):
+    file = tmp_path / "results.json"
+    first = resume(file, "atax", *QUICK, *CPU)
+    both = resume(file, "atax", "gemm", *QUICK, *CPU)
+    assert both[:2] == first and [r["kernel"] for r in both[2:]] == ["gemm", "gemm"]
+    assert resume(file, "gemm", *QUICK, *CPU) == both
+    more = resume(file, "gemm", *QUICK, *CPU, "--threads", "1")
+    assert [r for r in more if r["threads"] != 1] == both and len(more) == 5
+
+
+@pytest.mark.parametrize("change", [["--cache", "warm"], ["--no-guard-zones"], ["--cflags=-O1"]])
+def test_another_method_or_build_makes_a_result_stale(tmp_path, change):
+    file = tmp_path / "results.json"
+    [old] = resume(file, "atax", *QUICK, "--variant", "seq")
+    [new] = resume(file, "atax", *QUICK, "--variant", "seq", *change)
+    assert new["provenance"] != old["provenance"] and new["seconds"] != old["seconds"]
+
+
+def test_only_the_edited_file_is_run_again(tmp_path):
+    file, mine = tmp_path / "results.json", tmp_path / "mine.c"
+    command = ["atax", *QUICK, "--variant", "seq", "--with", mine]
+    mine.write_text(ATAX.replace("y[j] += A", "y[j] += B"))
+    seq, broken = resume(file, *command, status=1)
+    mine.write_text(ATAX)
+    same, mended = resume(file, *command)
+    assert (same, broken["status"], mended["status"]) == (seq, "failed", "ok")
+
+
+def test_a_sweep_of_knobs_is_resumed(tmp_path):
+    file, mine = tmp_path / "results.json", tmp_path / "mine.cpp"
+    text = (FOLDERS["atax"] / "openmp-simple.cpp").read_text()
+    mine.write_text(text.replace("cpu.threads()", 'cpu.knob("bands", {1, 2, 3})'))
+    command = ["atax", *QUICK, "--variant", "seq", "--with", mine]
+    first = resume(file, *command, "--knob", "bands=2,3")
+    assert len(first) == 3 and resume(file, *command, "--knob", "bands=2,3") == first
+    more = resume(file, *command)
+    assert [r["knobs"].get("bands") for r in more] == [None, 1, 2, 3]
+
+
+@pytest.fixture(scope="module")
+def good(tmp_path_factory):
+    file = tmp_path_factory.mktemp("good") / "results.json"
+    resume(file, "jacobi-2d", *QUICK, *CPU)
+    return file.read_text()
+
+
+def test_a_file_saved_by_an_editor_reads_the_same_and_keeps_its_fields(tmp_path, good):
+    report = json.loads(good)
+    report["results"][1]["remark"] = {"by": "Zoë"}
+    text = "\ufeff" + json.dumps(report, indent=2, sort_keys=True).replace("\n", "\r\n")
+    file = tmp_path / "results.json"
+    file.write_bytes(text.encode())
+    assert resume(file, "jacobi-2d", *QUICK, *CPU) == report["results"]
+
+
+BAD_FILES = {
+    "is empty": lambda good: "",
+    "is truncated": lambda good: good[: len(good) * 3 // 4],
+    "not valid JSON at line 1": lambda good: "kernel,variant\n",
+    "has no format number": lambda good: '{"benchmarks": []}',
+    "of another shape": lambda good: '{"a":' * 100_000,
+    "not UTF-8": lambda good: "\0".join(good),
+    "newer format 2": lambda good: good.replace('"format": 1', '"format": 2').replace(
+        "kernel", "k"
+    ),
+    "damaged result, number 1": lambda good: good.replace('"variant"', '"name"'),
+    "its status is unknown": lambda good: good.replace('"ok"', '"fine"'),
+    "was measured on Other": lambda good: good.replace('"cpu":"', '"cpu":"Other', 1),
+}
+
+
+@pytest.mark.parametrize("message", BAD_FILES)
+def test_a_bad_results_file_is_refused_and_left_alone(tmp_path, good, message):
+    file = tmp_path / "results.json"
+    file.write_text(text := BAD_FILES[message](good))
+    done = polybench("run", "atax", *QUICK, *CPU, "--output", file, "--resume")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr and file.read_text() == text
+
+
+def test_a_results_file_has_a_limit(tmp_path):
+    with (tmp_path / "big.json").open("w") as big:
+        big.truncate(256_000_001)
+    done = polybench("run", "atax", "--output", big.name, "--resume")
+    assert done.returncode == 2 and "over the limit of 256 MB" in done.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["-o", "a.csv"], ["-o", "a.json", "--overwrite"]])
+def test_resume_needs_a_json_file_to_keep(tmp_path, options):
+    done = polybench("run", "atax", "--resume", *options, cwd=tmp_path)
+    assert done.returncode == 2 and "--resume" in done.stderr
+
+
+@pytest.fixture(scope="module")
+def waiting(tmp_path_factory):
+    """A variant that says when it has begun, and then waits while a file "hold" exists."""
+    file = tmp_path_factory.mktemp("waiting") / "waiting.c"
+    wait = 'fclose(fopen("begun", "w")); while (access("hold", F_OK) == 0) usleep(1000);\n'
+    file.write_text("#include <unistd.h>\n" + ATAX.replace("#pragma scop\n", wait))
+    return file
+
+
+def held_run(folder, *arguments):
+    (folder / "hold").touch()
+    run = subprocess.Popen(
+        [PROGRAM, "run", *arguments],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_until((folder / "begun").exists)
+    return run
+
+
+def test_a_killed_run_leaves_its_results_and_goes_on(tmp_path, waiting):
+    file = tmp_path / "results.json"
+    # Two results that will be stale, and one that is not asked for again.
+    resume(file, "atax", "gemm", *QUICK, "--variant", "seq", "--cache", "warm")
+    resume(file, "atax", *QUICK, *CPU, "--cache", "warm")
+    command = ["atax", *QUICK, *CPU, "--with", waiting, "--output", file, "--resume"]
+    with held_run(tmp_path, *command) as run:
+        second = polybench("run", "atax", *QUICK, *CPU, "--output", file, "--overwrite")
+        run.kill()
+    assert second.returncode == 2 and "another run is writing" in second.stderr
+    left = stored(file)
+    assert [(r["kernel"], r["cache"]) for r in left] == [("gemm", "warm")] + [("atax", "cold")] * 2
+    (tmp_path / "hold").unlink()
+    assert polybench("run", *command, cwd=tmp_path).returncode == 0
+    assert stored(file)[:3] == left and stored(file)[3]["status"] == "ok"
+
+
+@pytest.mark.parametrize("options", [[], ["--in-process"]])
+def test_ctrl_c_shows_what_had_finished(tmp_path, waiting, options):
+    command = ["atax", *QUICK, *CPU, "--with", waiting, "--format", "json", *options]
+    with held_run(tmp_path, *command) as run:
+        run.send_signal(signal.SIGINT)
+        shown = json.loads(run.stdout.read())["results"]
+    assert run.returncode == -signal.SIGINT
+    assert [r["variant"] for r in shown] == ["seq", "openmp-simple"]
+
+
+def test_csv_rows_reach_the_disk_at_once(tmp_path, waiting):
+    with held_run(tmp_path, "atax", *QUICK, *CPU, "--with", waiting, "-o", "a.csv") as run:
+        run.kill()
+    assert len((tmp_path / "a.csv").read_text().splitlines()) == 3
+
+
+def test_the_file_is_whole_when_it_cannot_grow(tmp_path):
+    # The limit holds for the arrays too, which are in files in memory.
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    file = tmp_path / "results.json"
+    options = ["--size", "M=2,3,4,N=2,3,4", "--variant", "seq", "--repeat", 1000, "--cache", "warm"]
+    done = polybench("run", "atax", *options, "--output", file, preexec_fn=limit)
+    assert done.returncode == 2 and "cannot write" in done.stderr
+    left = stored(file)
+    assert 0 < len(left) == len(json.loads(done.stdout)["results"]) - 1
+    assert resume(file, "atax", *options)[: len(left)] == left
