@@ -94,12 +94,47 @@ class CudaBackend final : public Backend {
   }
 
   Block allocate(std::size_t bytes) override {
+    if (has_managed_memory_) require_free(bytes);
     void* data = nullptr;
     check(cudaMalloc(&data, bytes), "allocating GPU memory");
     return {static_cast<std::byte*>(data), bytes};
   }
 
   void release(Block block) noexcept override { cudaFree(block.data); }
+
+  Block allocate_pinned(std::size_t bytes) override {
+    void* data = nullptr;
+    check(cudaMallocHost(&data, bytes), "allocating pinned memory");
+    return {static_cast<std::byte*>(data), bytes};
+  }
+
+  void release_pinned(Block block) noexcept override { cudaFreeHost(block.data); }
+
+  Block allocate_managed(std::size_t bytes) override {
+    if (!properties_.concurrentManagedAccess)
+      throw Unavailable("this GPU or system cannot migrate managed memory");
+    has_managed_memory_ = true;
+    require_free(bytes);
+    void* data = nullptr;
+    check(cudaMallocManaged(&data, bytes), "allocating managed memory");
+    const Block block{static_cast<std::byte*>(data), bytes};
+    // It takes up room on the card only once it is there, and the next allocation must see that.
+    migrate(block, Side::device);
+    return block;
+  }
+
+  void migrate(Block block, Side to) override {
+    if (block.bytes == 0) return;
+#if CUDART_VERSION >= 13000
+    const cudaMemLocation place{
+        to == Side::host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, 0};
+#else
+    const int place = to == Side::host ? cudaCpuDeviceId : 0;
+#endif
+    // The last argument is the flags from CUDA 13 on, and the default stream before.
+    check(cudaMemPrefetchAsync(block.data, block.bytes, place, {}), "migrating managed memory");
+    finish();
+  }
 
   void fill(Block block, std::uint64_t pattern) override {
     fill_pattern<<<grid_for(block.bytes / 8), block_threads>>>(block, pattern);
@@ -145,6 +180,17 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  // CUDA grants more managed memory than the card has. It then pages, which can hang the GPU.
+  static void require_free(std::size_t bytes) {
+    constexpr std::size_t mebibyte = 1 << 20, reserve = 64 * mebibyte;
+    std::size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    if (bytes + reserve > free)
+      throw Unavailable("managed memory must fit on the GPU: it needs another " +
+                        std::to_string((bytes + reserve) / mebibyte) + " MiB, and " +
+                        std::to_string(free / mebibyte) + " MiB are free");
+  }
+
   unsigned grid_for(std::size_t items) const {
     return std::min<unsigned>(cuda::blocks(items, block_threads),
                               8 * properties_.multiProcessorCount);
@@ -152,7 +198,7 @@ class CudaBackend final : public Backend {
 
   int driver_version_ = 0;
   cudaDeviceProp properties_{};
-  bool started_ = false;
+  bool started_ = false, has_managed_memory_ = false;
   Block flush_buffer_;
   cudaEvent_t begin_ = nullptr, end_ = nullptr;
 };

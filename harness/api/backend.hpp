@@ -68,6 +68,20 @@ class Backend {
   };
   /// Times `work` by the device's own clock. Only for a device that is not the host.
   virtual DeviceTime time_on_device(const std::function<void()>& /*work*/) { return {}; }
+
+  /// Host memory that the device reaches without a copy in between.
+  virtual Block allocate_pinned(std::size_t /*bytes*/) {
+    throw Unavailable("its back end has no pinned memory");
+  }
+  virtual void release_pinned(Block /*block*/) noexcept {}
+
+  /// As `allocate`, but the host can use it too. It starts out on the device.
+  virtual Block allocate_managed(std::size_t /*bytes*/) {
+    throw Unavailable("its back end has no managed memory");
+  }
+  enum class Side { host, device };
+  /// Moves the pages of managed memory, and returns when they have arrived.
+  virtual void migrate(Block /*block*/, Side /*to*/) {}
 };
 
 /// What a back end's module exports, under the name `polybench_backend`. Throws `Unavailable`.

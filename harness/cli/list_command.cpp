@@ -6,6 +6,7 @@
 #include "harness/results/json_forms.hpp"
 #include "harness/run/references.hpp"
 #include "harness/support/text.hpp"
+#include "polybench.h"
 
 namespace polybench {
 namespace {
@@ -79,17 +80,45 @@ std::string fingerprints(const std::vector<Kernel>& kernels) {
   return text;
 }
 
+ExitStatus list_counters(const std::string& format) {
+  using Events = std::vector<std::pair<std::string, std::string>>;
+  Events events;
+  const auto keep = [](const char* event, const char* description, void* list) {
+    static_cast<Events*>(list)->emplace_back(event, description);
+  };
+  if (const int count = polybench_counters_list(keep, &events); count <= 0) {
+    warn(fmt::format("nothing can be counted here: {}",
+                     count < 0 ? polybench_counters_reason()
+                               : "PAPI finds no event; see /proc/sys/kernel/perf_event_paranoid"));
+    return nothing_can_run;
+  }
+  Json json = Json::array();
+  std::string csv = "event,description\n";
+  Columns table(2);
+  table.add_row({"event", "description"});
+  for (const auto& [event, description] : events) {
+    json.push_back({{"event", event}, {"description", description}});
+    csv += fmt::format("{},{}\n", csv_text(event), csv_text(description));
+    table.add_row({event, description});
+  }
+  fmt::print("{}", format == "json"  ? text_of({{"counters", json}}, 1) + "\n"
+                   : format == "csv" ? csv
+                                     : table.text());
+  return all_right;
+}
+
 struct ListRequest {
   std::vector<std::string> kernels;
   std::string format;
-  bool fingerprints = false;
+  bool fingerprints = false, counters = false;
 };
 
-ExitStatus list_kernels(const ListRequest& request) {
-  const std::vector<Kernel> kernels = select_kernels(request.kernels);
+ExitStatus print_list(const ListRequest& request) {
   const std::string format = request.format.empty()
                                  ? "table"
                                  : match_name("format", request.format, {"table", "json", "csv"});
+  if (request.counters) return list_counters(format);
+  const std::vector<Kernel> kernels = select_kernels(request.kernels);
   fmt::print("{}", request.fingerprints ? fingerprints(kernels)
                    : format == "json"   ? as_json(kernels)
                    : format == "csv"    ? as_csv(kernels)
@@ -104,7 +133,9 @@ Command::Action set_up_list(CLI::App& options) {
       ->type_name("table|json|csv");
   options.add_flag("--fingerprints", request->fingerprints,
                    "Print the line that each problem.hpp needs");
-  return [=] { return list_kernels(*request); };
+  options.add_flag("--counters", request->counters, "Show the events that can be counted here")
+      ->excludes("kernels", "--fingerprints");
+  return [=] { return print_list(*request); };
 }
 
 const RegisteredCommand list_command({"list", "Show the kernels, their sizes and their variants",

@@ -16,8 +16,10 @@ GuardedMemory::~GuardedMemory() {
     backend_.release(allocation.whole);
 }
 
-Block GuardedMemory::allocate(std::string name, std::size_t bytes, ElementType type) {
-  const Block whole = backend_.allocate(std::max<std::size_t>(bytes + 2 * guard_bytes_, 1));
+Block GuardedMemory::allocate(std::string name, std::size_t bytes, ElementType type, bool managed) {
+  const std::size_t whole_bytes = std::max<std::size_t>(bytes + 2 * guard_bytes_, 1);
+  const Block whole =
+      managed ? backend_.allocate_managed(whole_bytes) : backend_.allocate(whole_bytes);
   allocations_.push_back({std::move(name), whole, type});
   backend_.fill(whole, poison_pattern(type));
   return arrays_.emplace_back(Block{whole.data + guard_bytes_, bytes});

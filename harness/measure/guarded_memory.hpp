@@ -15,7 +15,7 @@ class GuardedMemory {
   GuardedMemory(const GuardedMemory&) = delete;
   ~GuardedMemory();
 
-  Block allocate(std::string name, std::size_t bytes, ElementType type);
+  Block allocate(std::string name, std::size_t bytes, ElementType type, bool managed = false);
 
   const std::vector<Block>& arrays() const { return arrays_; }
 

@@ -1,11 +1,12 @@
 #include "harness/measure/measure.hpp"
 
+#include "harness/measure/counter_pass.hpp"
 #include "polybench.h"
 
 namespace polybench {
 namespace {
 
-constexpr std::size_t fewest_samples = 6, most_samples = 200, copy_samples = 3;
+constexpr std::size_t fewest_samples = 6, most_samples = 200;
 constexpr double wanted_spread = 0.01, sampling_seconds = 0.8;
 // On the CPU, set-up is lost in a first run this long, and more runs would try the user's patience.
 constexpr double long_run_seconds = 2;
@@ -55,11 +56,29 @@ void sample_device(Trial& trial, Outcome& outcome) {
   }
 }
 
-Timing sample_copies(auto timed_copy) {
-  std::vector<double> samples(copy_samples);
-  for (double& sample : samples)
-    sample = timed_copy();
-  return summarize(std::move(samples));
+/// Judges a later run. A wrong one wipes out all that was measured.
+bool is_still_right(Outcome& outcome, Trial& trial, const std::string& which_run) {
+  Outcome later;
+  later.error = outcome.error;
+  judge_into(later, trial);
+  outcome.error = later.error;
+  if (later.status == Status::ok) return true;
+  later.reason = "right in its first run but not " + which_run + ": " + later.reason;
+  outcome = later;
+  return false;
+}
+
+void count_events(Trial& trial, Outcome& outcome, bool on_host) {
+  for (const std::string& event : trial.setup().method.counters)
+    outcome.counters.push_back(
+        {event,
+         {},
+         on_host ? "" : "events are counted on the CPU, and this variant runs on a GPU"});
+  if (!on_host) return;
+  for (const CounterPass& pass : plan_passes(outcome.counters)) {
+    run_pass(pass, trial);
+    if (!is_still_right(outcome, trial, "under counters")) return;
+  }
 }
 
 }  // namespace
@@ -83,25 +102,16 @@ Outcome measure(Trial& trial) {
   const bool on_host = trial.setup().backend.device().is_host();
   if (on_host && first_seconds > long_run_seconds && trial.setup().method.repeat <= 1) {
     outcome.seconds = summarize({first_seconds});
-    return outcome;
+  } else {
+    if (on_host)
+      outcome.seconds = sample(trial, sampling_seconds, [&] { return trial.run(); });
+    else
+      sample_device(trial, outcome);
+    if (!is_still_right(outcome, trial, "in its last")) return outcome;
   }
-  if (on_host)
-    outcome.seconds = sample(trial, sampling_seconds, [&] { return trial.run(); });
-  else
-    sample_device(trial, outcome);
-
-  Outcome last;
-  last.error = outcome.error;
-  judge_into(last, trial);
-  if (last.status != Status::ok) {
-    last.reason = "right in its first run but not in its last: " + last.reason;
-    return last;
-  }
-  outcome.error = last.error;
-  if (!on_host) {
-    outcome.copy_out_seconds = sample_copies([&] { return trial.time_copy_out(); });
-    outcome.copy_in_seconds = sample_copies([&] { return trial.time_copy_in(); });
-  }
+  trial.record_conditions(outcome);
+  if (!on_host) trial.time_transfers(outcome);
+  count_events(trial, outcome, on_host);
   return outcome;
 }
 

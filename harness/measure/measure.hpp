@@ -8,7 +8,8 @@ namespace polybench {
 /// Runs the trial once and judges it.
 Outcome verify(Trial& trial);
 
-/// Times the trial. The first and the last run are judged, and a wrong one leaves no times.
+/// Times the trial. The first run, the last and each one under counters are judged, and a wrong one
+/// leaves no times.
 Outcome measure(Trial& trial);
 
 }  // namespace polybench

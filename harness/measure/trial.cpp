@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "harness/check/poison.hpp"
+#include "harness/measure/fifo_scope.hpp"
+#include "harness/measure/transfers.hpp"
 #include "harness/measure/watchdog.hpp"
 #include "harness/results/npy.hpp"
 #include "polybench.h"
@@ -10,17 +12,14 @@
 namespace polybench {
 namespace {
 
-double seconds_of(auto work) {
-  const double start = polybench_wall_seconds();
-  work();
-  return polybench_wall_seconds() - start;
-}
+constexpr int copy_samples = 3;
 
 }  // namespace
 
 Trial::Trial(Setup setup)
     : setup_(std::move(setup)),
       on_host_(setup_.backend.device().is_host()),
+      stopwatch_(setup_.method.timer),
       stored_(setup_.kernel.define(setup_.case_type, setup_.sizes, {})),
       problem_(setup_.kernel.define(setup_.run_type, setup_.sizes, {})),
       store_(setup_.store, stored_, setup_.access),
@@ -29,11 +28,12 @@ Trial::Trial(Setup setup)
       blocks_(problem_.arrays.size()),
       spares_(problem_.arrays.size()),
       workspace_(setup_.backend, memory_, setup_.threads, setup_.knobs) {
+  const bool managed = !on_host_ && setup_.method.memory == MemoryMode::managed;
   std::vector<void*> addresses(problem_.arrays.size());
   for (std::size_t index = 0; index < problem_.arrays.size(); index++) {
     const Array& array = problem_.arrays[index];
     if (array.role == Role::scratch && !setup_.classic) continue;
-    blocks_[index] = memory_.allocate(array.name, array.bytes(), array.type);
+    blocks_[index] = memory_.allocate(array.name, array.bytes(), array.type, managed);
     addresses[index] = blocks_[index].data;
     if (array.role == Role::in) upload_input(index, blocks_[index]);
     if (array.is_overwritten_input() && !on_host_) {
@@ -77,17 +77,44 @@ void Trial::flush_caches() {
   setup_.backend.finish();
 }
 
-double Trial::run() {
+auto Trial::supervised(auto work) {
   const Watchdog watchdog(setup_.timeout_seconds);
-  return seconds_of([&] {
-    setup_.variant(problem_, workspace_);
-    setup_.backend.finish();
-  });
+  std::optional<FifoScope> fifo;
+  if (setup_.method.fifo && fifo_refusal_.empty())
+    fifo_refusal_ = fifo.emplace(setup_.backend, setup_.threads).refusal();
+  scheduling_ = scheduling_in_force();
+  return work();
+}
+
+void Trial::run_variant() {
+  setup_.variant(problem_, workspace_);
+  setup_.backend.finish();
+}
+
+double Trial::run() {
+  return supervised([&] { return stopwatch_.seconds_of([&] { run_variant(); }); });
 }
 
 Backend::DeviceTime Trial::run_on_device_clock() {
-  const Watchdog watchdog(setup_.timeout_seconds);
-  return setup_.backend.time_on_device([&] { setup_.variant(problem_, workspace_); });
+  return supervised(
+      [&] { return setup_.backend.time_on_device([&] { setup_.variant(problem_, workspace_); }); });
+}
+
+void Trial::run_between(const std::function<void()>& before, const std::function<void()>& after) {
+  supervised([&] {
+    before();
+    run_variant();
+    after();
+  });
+}
+
+void Trial::record_conditions(Outcome& outcome) const {
+  outcome.timer = timer_names[static_cast<int>(stopwatch_.timer())];
+  if (stopwatch_.timer() == Timer::cycles)
+    outcome.cycles_per_second = polybench_cycles_per_second();
+  outcome.scheduling = scheduling_;
+  if (!fifo_refusal_.empty()) outcome.notes[fifo_refusal_note] = fifo_refusal_;
+  if (!on_host_) outcome.memory = memory_mode_names[static_cast<int>(setup_.method.memory)];
 }
 
 ArrayReader Trial::reader(std::size_t array) {
@@ -138,23 +165,25 @@ void Trial::save_outputs(const std::filesystem::path& folder) {
     if (problem_.arrays[index].is_output()) save_npy(folder, problem_.arrays[index], reader(index));
 }
 
-double Trial::time_copy_in() {
-  return seconds_of([&] {
-    for (std::size_t index = 0; index < blocks_.size(); index++)
-      if (problem_.arrays[index].has_input()) upload_input(index, blocks_[index]);
-    setup_.backend.finish();
-  });
-}
+void Trial::time_transfers(Outcome& outcome) {
+  std::size_t largest_bytes = 1;
+  for (const Block& block : blocks_)
+    largest_bytes = std::max(largest_bytes, block.bytes);
+  Transfers transfers(setup_.backend, setup_.method, largest_bytes);
+  const bool migrates = setup_.method.memory == MemoryMode::managed;
 
-double Trial::time_copy_out() {
-  // Sized beforehand, so that no page is first touched under the clock.
-  for (const Array& array : problem_.arrays)
-    if (array.is_output()) staging_.resize(std::max(staging_.size(), array.bytes()));
-  return seconds_of([&] {
-    for (std::size_t index = 0; index < blocks_.size(); index++)
+  std::vector<double> in(copy_samples), out(copy_samples);
+  for (int sample = 0; sample < copy_samples; sample++)
+    for (std::size_t index = 0; index < blocks_.size(); index++) {
+      // A copy into an in/out array would replace the result, which may yet be saved.
+      const Block target = spares_[index].data && !migrates ? spares_[index] : blocks_[index];
+      if (problem_.arrays[index].has_input())
+        in[sample] += transfers.time_copy_in(target, store_.input(index));
       if (problem_.arrays[index].is_output())
-        setup_.backend.download(staging_.data(), blocks_[index]);
-  });
+        out[sample] += transfers.time_copy_out(blocks_[index]);
+    }
+  outcome.copy_in_seconds = summarize(std::move(in));
+  outcome.copy_out_seconds = summarize(std::move(out));
 }
 
 }  // namespace polybench

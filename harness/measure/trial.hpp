@@ -8,6 +8,8 @@
 #include "harness/check/compare.hpp"
 #include "harness/measure/case_workspace.hpp"
 #include "harness/measure/method.hpp"
+#include "harness/measure/stopwatch.hpp"
+#include "harness/results/result.hpp"
 
 namespace polybench {
 
@@ -44,22 +46,32 @@ class Trial {
   /// Runs the variant until the whole device is idle, and gives the seconds on the host's clock.
   double run();
   Backend::DeviceTime run_on_device_clock();
+  /// The same run, with nothing but the variant between the two calls.
+  void run_between(const std::function<void()>& before, const std::function<void()>& after);
+
+  /// Notes the timer, the scheduling and the memory that the runs really had.
+  void record_conditions(Outcome& outcome) const;
 
   /// Judges the last run: its outputs, its inputs and the guard zones.
   Verdict judge();
   void store_as_reference();
   void save_outputs(const std::filesystem::path& folder);
 
-  /// The seconds that the inputs take to reach the device, and the outputs to come back.
-  double time_copy_in();
-  double time_copy_out();
+  /// Times the inputs' way to the device, and the outputs' way back. The outputs stay as they are.
+  void time_transfers(Outcome& outcome);
 
  private:
+  /// Under the timeout and the wanted scheduling.
+  auto supervised(auto work);
+  void run_variant();
   void upload_input(std::size_t array, Block to);
   ArrayReader reader(std::size_t array);
 
   Setup setup_;
   bool on_host_;
+  Stopwatch stopwatch_;
+  const char* scheduling_ = "";
+  std::string fifo_refusal_;
   Problem stored_, problem_;
   CaseStore store_;
   GuardedMemory memory_, spare_memory_;

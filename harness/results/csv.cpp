@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/support/text.hpp"
 
@@ -32,11 +35,15 @@ Row row_of(const Result& result, const std::string& baseline) {
           {"knobs", csv_text(sizes_text({outcome.knobs.begin(), outcome.knobs.end()}))},
           {"device", csv_text(result.device)},
           {"cache", result.cold_cache ? "cold" : "warm"},
+          {"timer", csv_text(outcome.timer)},
+          {"scheduling", csv_text(outcome.scheduling)},
+          {"memory", csv_text(outcome.memory)},
           {"status", name_of(outcome.status)},
           {"seconds", median_cell(outcome.seconds)},
           {"seconds_low", number_cell(seconds.low)},
           {"seconds_high", number_cell(seconds.high)},
           {"samples", outcome.seconds ? std::to_string(seconds.samples.size()) : ""},
+          {"cycles", number_cell(outcome.cycles())},
           {"device_seconds", median_cell(outcome.device_seconds)},
           {"copy_in_seconds", median_cell(outcome.copy_in_seconds)},
           {"copy_out_seconds", median_cell(outcome.copy_out_seconds)},
@@ -51,11 +58,20 @@ Row row_of(const Result& result, const std::string& baseline) {
           {"reason", csv_text(outcome.reason)}};
 }
 
-std::string line_of(const Row& row, std::string Row::value_type::* field) {
-  std::vector<std::string> cells;
-  for (const auto& column : row)
-    cells.push_back(column.*field);
-  return join(cells, ",") + "\n";
+/// The columns that depend on what was counted.
+Row counter_cells(const std::vector<Counter>& counters) {
+  Row row;
+  for (const Counter& counter : counters) {
+    std::vector<std::string> counts;
+    for (const long long count : counter.threads)
+      counts.push_back(std::to_string(count));
+    row.emplace_back(counter.event, counter.reason.empty() ? std::to_string(counter.total()) : "");
+    row.emplace_back(counter.event + " threads", join(counts, " "));
+    row.emplace_back(counter.event + " reason", csv_text(counter.reason));
+  }
+  for (const auto& [name, value] : derived_figures(counters))
+    row.emplace_back(name, number_cell(value));
+  return row;
 }
 
 }  // namespace
@@ -71,9 +87,26 @@ std::string csv_text(std::string text) {
 }
 
 std::string to_csv(const Report& report) {
-  std::string text = line_of(row_of(Result(), ""), &Row::value_type::first);
+  std::vector<std::string> titles, counter_titles;
   for (const Result& result : report.results)
-    text += line_of(row_of(result, report.baseline), &Row::value_type::second);
+    for (const auto& [title, cell] : counter_cells(result.outcome.counters))
+      if (std::ranges::count(counter_titles, title) == 0) counter_titles.push_back(title);
+  for (const auto& [title, cell] : row_of(Result(), ""))
+    titles.push_back(title);
+  for (const std::string& title : counter_titles)
+    titles.push_back(csv_text(title));
+
+  std::string text = join(titles, ",") + "\n";
+  for (const Result& result : report.results) {
+    std::vector<std::string> cells;
+    for (const auto& [title, cell] : row_of(result, report.baseline))
+      cells.push_back(cell);
+    const Row counted = counter_cells(result.outcome.counters);
+    std::map<std::string, std::string> by_title(counted.begin(), counted.end());
+    for (const std::string& title : counter_titles)
+      cells.push_back(by_title[title]);
+    text += join(cells, ",") + "\n";
+  }
   return text;
 }
 

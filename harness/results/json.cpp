@@ -1,3 +1,4 @@
+#include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/json_forms.hpp"
 
@@ -10,6 +11,9 @@ constexpr std::pair<const char*, std::optional<Timing> Outcome::*> timings[] = {
     {"copy_in_seconds", &Outcome::copy_in_seconds},
     {"copy_out_seconds", &Outcome::copy_out_seconds}};
 
+constexpr std::pair<const char*, std::string Outcome::*> conditions[] = {
+    {"timer", &Outcome::timer}, {"scheduling", &Outcome::scheduling}, {"memory", &Outcome::memory}};
+
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 Json json_of(const Timing& timing) {
@@ -17,6 +21,29 @@ Json json_of(const Timing& timing) {
           {"low", or_null(timing.low)},
           {"high", or_null(timing.high)},
           {"samples", timing.samples}};
+}
+
+Json json_of(const std::vector<Counter>& counters) {
+  Json json;
+  for (const Counter& counter : counters) {
+    Json& entry = json[counter.event];
+    if (counter.reason.empty())
+      entry = {{"total", counter.total()}, {"threads", counter.threads}};
+    else
+      entry["reason"] = counter.reason;
+  }
+  return json;
+}
+
+std::vector<Counter> counters_from(const Json& json) {
+  std::vector<Counter> counters;
+  for (const auto& entry : json.items()) {
+    Counter& counter = counters.emplace_back();
+    counter.event = entry.key();
+    counter.reason = entry.value().value("reason", "");
+    if (counter.reason.empty()) entry.value().at("threads").get_to(counter.threads);
+  }
+  return counters;
 }
 
 Json json_of(const Result& result) {
@@ -103,6 +130,18 @@ Json json_of(const Outcome& outcome) {
   if (!outcome.printed.empty()) json["printed"] = outcome.printed;
   for (const auto& [name, member] : timings)
     if (const auto& timing = outcome.*member) json[name] = json_of(*timing);
+  for (const auto& [name, member] : conditions)
+    if (!(outcome.*member).empty()) json[name] = outcome.*member;
+  if (const auto cycles = outcome.cycles()) {
+    json["cycles"] = *cycles;
+    json["cycles_per_second"] = or_null(outcome.cycles_per_second);
+  }
+  if (!outcome.counters.empty()) {
+    json["counters"] = json_of(outcome.counters);
+    Json& derived = json["derived"] = Json::object();
+    for (const auto& [name, value] : derived_figures(outcome.counters))
+      derived[name] = value;
+  }
   return json;
 }
 
@@ -117,6 +156,11 @@ Outcome outcome_from(const Json& json) {
   outcome.printed = json.value("printed", "");
   for (const auto& [name, member] : timings)
     if (json.contains(name)) outcome.*member = summarize(json.at(name).at("samples"));
+  for (const auto& [name, member] : conditions)
+    outcome.*member = json.value(name, "");
+  if (json.contains("cycles_per_second"))
+    outcome.cycles_per_second = json.at("cycles_per_second").get<double>();
+  if (json.contains("counters")) outcome.counters = counters_from(json.at("counters"));
   return outcome;
 }
 

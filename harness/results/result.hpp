@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -19,12 +20,34 @@ constexpr const char* name_of(Status status) {
   return names[static_cast<int>(status)];
 }
 
+/// One PAPI event in one run.
+struct Counter {
+  std::string event;
+  std::vector<long long> threads;
+  /// Why there are no counts; empty if there are.
+  std::string reason;
+
+  long long total() const {
+    long long sum = 0;
+    for (const long long count : threads)
+      sum += count;
+    return sum;
+  }
+};
+
+/// The note that says why FIFO scheduling was asked for but not in force.
+inline constexpr const char* fifo_refusal_note = "fifo_refused";
+
 /// What came of running a variant. Only a checked, right one has times.
 struct Outcome {
   Status status = Status::failed;
   std::string reason;
   std::optional<double> error;
   std::optional<Timing> seconds, device_seconds, copy_in_seconds, copy_out_seconds;
+  /// What was in force for those times. `memory` is empty on the host.
+  std::string timer, scheduling, memory;
+  std::optional<double> cycles_per_second;
+  std::vector<Counter> counters;
   std::map<std::string, int> knobs;
   std::map<std::string, std::string> notes;
   /// The start of what the variant printed.
@@ -35,6 +58,12 @@ struct Outcome {
     outcome.status = status;
     outcome.reason = std::move(reason);
     return outcome;
+  }
+
+  /// The median in ticks, if the cycle counter was the timer.
+  std::optional<double> cycles() const {
+    if (!seconds || !cycles_per_second) return std::nullopt;
+    return std::round(seconds->median * *cycles_per_second);
   }
 
   std::optional<double> end_to_end_seconds() const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "harness/results/columns.hpp"
+#include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/speedup.hpp"
 #include "harness/support/text.hpp"
@@ -68,24 +69,90 @@ std::string rate_unit(const Result& result) {
   return is_memory_bound(result) ? "GB/s" : result.type == ElementType::int32 ? "Gop/s" : "GFLOP/s";
 }
 
-std::vector<std::string> cells_of(const Result& result, std::span<const Result> of_case,
-                                  const std::string& baseline) {
+/// Titles with their cells. A column is shown only where some result of the case fills it.
+using Cells = std::vector<std::pair<std::string, std::string>>;
+
+Cells cells_of(const Result& result, std::span<const Result> of_case, const Report& report) {
   const Outcome& outcome = result.outcome;
-  std::vector<std::string> cells = {label_of(result, of_case), name_of(outcome.status)};
-  if (!outcome.seconds) return cells;
+  const Timing seconds = outcome.seconds.value_or(Timing());
+  const auto if_timed = [&](const std::string& cell) { return outcome.seconds ? cell : ""; };
   const double work = is_memory_bound(result) ? result.compulsory_bytes : result.operations;
-  const std::optional<double> spread = outcome.seconds->spread();
-  cells.insert(cells.end(), {seconds_text(outcome.seconds->median),
-                             spread ? fmt::format("±{:.1f}%", 100 * *spread) : "-",
-                             figure(work / outcome.seconds->median / 1e9),
-                             result.speedup ? figure(*result.speedup) + "×" : "-"});
-  if (!outcome.device_seconds) return cells;
-  cells.insert(cells.end(), {seconds_text(outcome.device_seconds->median),
-                             seconds_text(outcome.end_to_end_seconds().value_or(0))});
-  if (const Result* base = baseline_of(result, of_case, baseline))
-    if (const auto& base_time = base->outcome.device_seconds)
-      cells.push_back(figure(base_time->median / outcome.device_seconds->median) + "×");
-  return cells;
+  const std::optional<double> spread = seconds.spread(), cycles = outcome.cycles();
+  const std::optional<double> with_copies = outcome.end_to_end_seconds();
+  const std::optional<Timing>& on_device = outcome.device_seconds;
+  std::string device_speedup;
+  if (const Result* base = baseline_of(result, of_case, report.baseline))
+    if (const auto& base_time = base->outcome.device_seconds; base_time && on_device)
+      device_speedup = figure(base_time->median / on_device->median) + "×";
+  return {{"variant", label_of(result, of_case)},
+          {"status", name_of(outcome.status)},
+          {"time", if_timed(seconds_text(seconds.median))},
+          {"cycles", cycles ? fmt::format("{:.0f}", *cycles) : ""},
+          {"spread", if_timed(spread ? fmt::format("±{:.1f}%", 100 * *spread) : "-")},
+          {rate_unit(result), if_timed(figure(work / seconds.median / 1e9))},
+          {"vs " + report.baseline, if_timed(result.speedup ? figure(*result.speedup) + "×" : "-")},
+          {"GPU kernel", on_device ? seconds_text(on_device->median) : ""},
+          {"with copies", with_copies ? seconds_text(*with_copies) : ""},
+          {"kernel vs " + report.baseline, device_speedup}};
+}
+
+void add_filled_columns(Columns& table, const std::vector<Cells>& rows) {
+  std::vector<std::vector<std::string>> lines(rows.size() + 1);
+  for (std::size_t column = 0; column < rows.front().size(); column++) {
+    if (std::ranges::all_of(rows, [&](const Cells& row) { return row[column].second.empty(); }))
+      continue;
+    lines[0].push_back(rows.front()[column].first);
+    for (std::size_t row = 0; row < rows.size(); row++)
+      lines[row + 1].push_back(rows[row][column].second);
+  }
+  for (auto& line : lines)
+    table.add_row(std::move(line));
+}
+
+std::string counters_text(const std::vector<Result>& results) {
+  Columns table(2);
+  InOrder<std::set<std::string>> events_by_reason;
+  for (const std::span<const Result> of_case : split_by_case(results)) {
+    const auto has_none = [](const Result& result) { return result.outcome.counters.empty(); };
+    if (std::ranges::all_of(of_case, has_none)) continue;
+    table.add_line("\nCounters of " + case_text(of_case[0]));
+    table.add_row({"variant", "event", "total", "by thread"});
+    for (const Result& result : of_case) {
+      std::string label = label_of(result, of_case);
+      for (const Counter& counter : result.outcome.counters) {
+        std::vector<std::string> row = {
+            std::exchange(label, ""), counter.event,
+            counter.reason.empty() ? std::to_string(counter.total()) : "n/a"};
+        for (const long long count : counter.threads)
+          row.push_back(std::to_string(count));
+        table.add_row(std::move(row));
+        if (!counter.reason.empty()) events_by_reason[counter.reason].insert(counter.event);
+      }
+      for (const auto& [name, value] : derived_figures(result.outcome.counters))
+        table.add_row({"", name, figure(value)});
+    }
+  }
+  if (!events_by_reason.entries().empty()) table.add_line("\nNot counted");
+  for (const auto& [reason, events] : events_by_reason.entries())
+    table.add_line(fmt::format("  {}: {}", join({events.begin(), events.end()}), reason));
+  return table.text();
+}
+
+/// Those conditions that were in force and are not the usual ones.
+std::string conditions_text(const std::vector<Result>& results) {
+  std::set<std::string> timers, policies, memories;
+  for (const Result& result : results) {
+    if (!result.outcome.seconds) continue;
+    timers.insert(result.outcome.timer);
+    policies.insert(result.outcome.scheduling);
+    if (!result.outcome.memory.empty()) memories.insert(result.outcome.memory);
+  }
+  const auto line = [](const char* title, const std::set<std::string>& seen, const char* usual) {
+    if (seen.size() == seen.count(usual)) return std::string();
+    return fmt::format("{}: {}\n", title, join({seen.begin(), seen.end()}, " or "));
+  };
+  return printable(line("Timer", timers, "wall") + line("Scheduling", policies, "normal") +
+                   line("Memory", memories, "pageable"));
 }
 
 std::string machine_text(const Machine& machine) {
@@ -142,29 +209,16 @@ std::string to_table(const Report& report) {
   for (const std::span<const Result> of_case : split_by_case(report.results)) {
     const auto has_status = [](const Result& r) { return r.outcome.status != Status::skipped; };
     if (std::ranges::none_of(of_case, has_status)) continue;
-    std::vector<std::vector<std::string>> rows;
-    std::size_t columns = 6;
+    std::vector<Cells> rows;
     for (const Result& result : of_case) {
-      columns =
-          std::max(columns, rows.emplace_back(cells_of(result, of_case, report.baseline)).size());
-      if (result.speedup) speedups[rows.back().front()].push_back(*result.speedup);
+      rows.push_back(cells_of(result, of_case, report));
+      if (result.speedup) speedups[label_of(result, of_case)].push_back(*result.speedup);
     }
-    std::vector<std::string> titles = {"variant",
-                                       "status",
-                                       "time",
-                                       "spread",
-                                       rate_unit(of_case[0]),
-                                       "vs " + report.baseline,
-                                       "GPU kernel",
-                                       "with copies",
-                                       "kernel vs " + report.baseline};
-    titles.resize(columns);
     table.add_line("\n" + case_text(of_case[0]));
-    table.add_row(titles);
-    for (auto& row : rows)
-      table.add_row(std::move(row));
+    add_filled_columns(table, rows);
   }
-  return machine_text(report.machine) + table.text() + means_text(speedups, report.baseline) +
+  return machine_text(report.machine) + conditions_text(report.results) + table.text() +
+         counters_text(report.results) + means_text(speedups, report.baseline) +
          skipped_text(report.results) + faults_text(report.results);
 }
 

@@ -1,12 +1,30 @@
 #include "harness/run/launcher.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "harness/results/columns.hpp"
 #include "harness/support/host.hpp"
+#include "harness/support/text.hpp"
 #include "harness/worker/supervisor.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace polybench {
+namespace {
+
+/// Every worker meets the same obstacles, and the user hears of each once.
+void warn_of_missing_instruments(const Outcome& outcome) {
+  static std::set<std::string> given;
+  const auto warn_once = [](const std::string& message) {
+    if (given.insert(message).second) warn(printable(message));
+  };
+  if (const auto refusal = outcome.notes.find(fifo_refusal_note); refusal != outcome.notes.end())
+    warn_once("measuring without FIFO scheduling: " + refusal->second);
+  for (const Counter& counter : outcome.counters)
+    if (!counter.reason.empty()) warn_once("cannot count " + counter.event + ": " + counter.reason);
+}
+
+}  // namespace
 
 Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject,
                     const Problem& problem) const {
@@ -34,6 +52,7 @@ std::vector<Outcome> Launcher::launch(const Kernel& kernel, const Variant& varia
     do_job(job, keep);
   else
     std::ranges::for_each(supervise(job), keep);
+  std::ranges::for_each(outcomes, warn_of_missing_instruments);
   return outcomes;
 }
 

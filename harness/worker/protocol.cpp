@@ -21,6 +21,21 @@ StoredCase stored_case_from(const Json& json) {
   return {json.at("type"), sizes_from(json.at("sizes")), json.at("store")};
 }
 
+Json json_of(const Method& method) {
+  return {{"repeat", method.repeat},
+          {"cold_cache", method.cold_cache},
+          {"guard_zones", method.guard_zones},
+          {"timer", method.timer},
+          {"fifo", method.fifo},
+          {"memory", method.memory},
+          {"counters", method.counters}};
+}
+
+Method method_from(const Json& json) {
+  return {json.at("repeat"), json.at("cold_cache"), json.at("guard_zones"), json.at("timer"),
+          json.at("fifo"),   json.at("memory"),     json.at("counters")};
+}
+
 Json json_of(const Task& task) {
   return {{"goal", task.goal},
           {"variant_module", json_of_path(task.variant_module)},
@@ -53,9 +68,7 @@ std::string encode(const Job& job) {
   return text_of({{"problem_module", json_of_path(job.problem_module)},
                   {"backend_module", json_of_path(job.backend_module)},
                   {"classic", job.classic},
-                  {"repeat", job.method.repeat},
-                  {"cold_cache", job.method.cold_cache},
-                  {"guard_zones", job.method.guard_zones},
+                  {"method", json_of(job.method)},
                   {"tasks", tasks}}) +
          "\n";
 }
@@ -65,7 +78,7 @@ Job decode_job(const std::string& line) {
   Job job{path_from(json.at("problem_module")),
           path_from(json.at("backend_module")),
           json.at("classic"),
-          {json.at("repeat"), json.at("cold_cache"), json.at("guard_zones")},
+          method_from(json.at("method")),
           {}};
   for (const Json& task : json.at("tasks"))
     job.tasks.push_back(task_from(task));

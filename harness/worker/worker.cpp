@@ -9,6 +9,7 @@
 #include "harness/measure/measure.hpp"
 #include "harness/measure/watchdog.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/host.hpp"
 #include "harness/support/module.hpp"
 #include "harness/support/text.hpp"
 
@@ -30,7 +31,9 @@ std::string choose_pinning() {
 
 class Worker {
  public:
-  explicit Worker(const Job& job) : job_(job), pinning_(choose_pinning()) {}
+  explicit Worker(const Job& job) : job_(job), pinning_(choose_pinning()) {
+    usable_cpus();  // counted now, before OpenMP pins this thread to one of them
+  }
 
   Reply attempt(const Task& task) {
     Reply reply;
@@ -140,7 +143,7 @@ class Worker {
             Module(job_.problem_module).get<const KernelModule>("polybench_kernel"),
             entry(run_type),
             job_.classic,
-            job_.method,
+            goal == Goal::measure ? job_.method : job_.method.without_instruments(),
             task.threads,
             knobs,
             task.timeout_seconds,
