@@ -28,6 +28,31 @@ class Context : public polybench::Context {
   }
   int multiprocessors() { return device().multiProcessorCount; }
 
+  /// The value of `__CUDA_ARCH__` in the code that runs. Building for an older architecture than
+  /// the card's, as with CUDA_ARCH=75, forces the portable paths.
+  int architecture() {
+    int newest = 0;
+    for (const int compiled : {__CUDA_ARCH_LIST__})
+      if (compiled <= 100 * device().major + 10 * device().minor) newest = compiled;
+    return newest;
+  }
+
+  /// The most shared memory that a block may have. Code for an older architecture gets no more than
+  /// Turing has, so that a newer card can check the choices made for such cards.
+  std::size_t shared_bytes_per_block() {
+    const std::size_t available = device().sharedMemPerBlockOptin;
+    return architecture() < 800 && available > 65536 ? 65536 : available;
+  }
+
+  /// Launches blocks that wait for each other. They all run at once, or the launch fails: ask
+  /// `resident_blocks` first.
+  template <class... Parameters>
+  void launch_together(void (*kernel)(Parameters...), int blocks, int threads,
+                       std::size_t shared_bytes, std::type_identity_t<Parameters>... arguments) {
+    void* addresses[] = {&arguments...};
+    check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses, shared_bytes));
+  }
+
   /// Records `launches(stream)` as a CUDA graph in the first run, and replays it in every run. It
   /// saves the host's cost of many short launches. `launches` is called only once, so take scratch
   /// memory before it.
@@ -39,8 +64,7 @@ class Context : public polybench::Context {
   /// dynamic shared memory, and skips the variant on a card that has too little.
   template <class... Parameters>
   int resident_blocks(void (*kernel)(Parameters...), int threads, std::size_t shared_bytes = 0) {
-    if (shared_bytes > device().sharedMemPerBlockOptin)
-      skip("the GPU has too little shared memory");
+    if (shared_bytes > shared_bytes_per_block()) skip("the GPU has too little shared memory");
     const void* address = reinterpret_cast<const void*>(kernel);
     static Occupancy known[32];
     Occupancy* entry = known;
