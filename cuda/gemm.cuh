@@ -39,14 +39,6 @@ template <class Tiling, class Product> void launch(Context& gpu, const Product& 
       product, schedule.pieces(), slots.data(), gpu.counters(schedule.slots()).data());
 }
 
-/// The A100 and H100 families. Other cards from sm_80 on have the instructions, but no speed in
-/// them.
-inline bool has_fp64_tensor_cores(Context& gpu) {
-  constexpr int compiled_for[] = {__CUDA_ARCH_LIST__};
-  return compiled_for[0] >= 800 && gpu.device().major >= 8 && gpu.device().major <= 10 &&
-         gpu.device().minor == 0;
-}
-
 }  // namespace gemm_core
 
 template <class T, bool TransposeA, bool TransposeB>

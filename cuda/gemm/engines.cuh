@@ -2,8 +2,7 @@
 // A thread's sums are `runs` runs of `run` neighbours in a row of the tile.
 #pragma once
 
-#include "cuda/async_copy.cuh"
-#include "cuda/launch.cuh"
+#include "cuda/tensor_core.cuh"
 
 namespace cuda::gemm_core {
 
@@ -50,26 +49,6 @@ template <int Rows, int Cols, int WarpRows, int WarpCols> struct TensorEngine {
  private:
   __device__ static int warp_row() { return threadIdx.x / 32 / (Cols / WarpCols) * WarpRows; }
   __device__ static int warp_col() { return threadIdx.x / 32 % (Cols / WarpCols) * WarpCols; }
-
-  __device__ static void multiply_16x8x8(Pack<double, 2>& upper, Pack<double, 2>& lower,
-                                         const double (&a)[4], const double (&b)[2]) {
-#if __CUDA_ARCH__ >= 900
-    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-        "{%0,%1,%2,%3};"
-        : "+d"(upper.at[0]), "+d"(upper.at[1]), "+d"(lower.at[0]), "+d"(lower.at[1])
-        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-#elif __CUDA_ARCH__ >= 800
-#pragma unroll
-    for (int quarter = 0; quarter < 4; quarter++) {
-      Pack<double, 2>& half = quarter % 2 == 0 ? upper : lower;
-      asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-          : "+d"(half.at[0]), "+d"(half.at[1])
-          : "d"(a[quarter]), "d"(b[quarter / 2]));
-    }
-#elif defined(__CUDA_ARCH__)
-    __trap();  // never chosen for such code
-#endif
-  }
 };
 
 /// Plain FMA, on any card and for any type. A thread owns Down × Across sums, in squares of 16
