@@ -66,6 +66,7 @@ int main(int argc, char** argv) {
   POLYBENCH_1D_ARRAY_DECL(stddev, DATA_TYPE, M, m);
   make_inputs(m, n, POLYBENCH_ARRAY(data));
 
+  polybench_set_program_flops(1.0 * n * m * (m + 4));
   polybench_start_instruments;
   kernel_correlation(m, n, float_n, POLYBENCH_ARRAY(data), POLYBENCH_ARRAY(corr),
                      POLYBENCH_ARRAY(mean), POLYBENCH_ARRAY(stddev));

@@ -52,6 +52,7 @@ int main(int argc, char** argv) {
   POLYBENCH_1D_ARRAY_DECL(mean, DATA_TYPE, M, m);
   make_inputs(m, n, POLYBENCH_ARRAY(data));
 
+  polybench_set_program_flops(1.0 * n * m * (m + 3));
   polybench_start_instruments;
   kernel_covariance(m, n, float_n, POLYBENCH_ARRAY(data), POLYBENCH_ARRAY(cov),
                     POLYBENCH_ARRAY(mean));

@@ -86,6 +86,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(y2, DATA_TYPE, W, H, w, h);
   make_inputs(w, h, POLYBENCH_ARRAY(imgIn));
 
+  polybench_set_program_flops(30.0 * w * h);
   polybench_start_instruments;
   kernel_deriche(w, h, SCALAR_VAL(0.25), POLYBENCH_ARRAY(imgIn), POLYBENCH_ARRAY(imgOut),
                  POLYBENCH_ARRAY(y1), POLYBENCH_ARRAY(y2));

@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(path, DATA_TYPE, N, N, n, n);
   make_inputs(n, POLYBENCH_ARRAY(path));
 
+  polybench_set_program_flops(2.0 * n * n * n);
   polybench_start_instruments;
   kernel_floyd_warshall(n, POLYBENCH_ARRAY(path));
   polybench_stop_instruments;

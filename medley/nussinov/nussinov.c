@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(table, DATA_TYPE, N, N, n, n);
   make_inputs(n, POLYBENCH_ARRAY(seq), POLYBENCH_ARRAY(table));
 
+  polybench_set_program_flops((n - 1.0) * n * (n + 1.0) / 3);
   polybench_start_instruments;
   kernel_nussinov(n, POLYBENCH_ARRAY(seq), POLYBENCH_ARRAY(table));
   polybench_stop_instruments;

@@ -67,6 +67,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(q, DATA_TYPE, N, N, n, n);
   make_inputs(n, POLYBENCH_ARRAY(u));
 
+  polybench_set_program_flops(20.0 * tsteps * (n - 2) * (n - 2));
   polybench_start_instruments;
   kernel_adi(tsteps, n, POLYBENCH_ARRAY(u), POLYBENCH_ARRAY(v), POLYBENCH_ARRAY(p),
              POLYBENCH_ARRAY(q));

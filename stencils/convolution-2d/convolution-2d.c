@@ -46,6 +46,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, NI, NJ, ni, nj);
   make_inputs(ni, nj, POLYBENCH_ARRAY(w), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(18.0 * (ni - 2) * (nj - 2));
   polybench_start_instruments;
   kernel_convolution_2d(ni, nj, POLYBENCH_ARRAY(w), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -52,6 +52,7 @@ int main(int argc, char** argv) {
   POLYBENCH_3D_ARRAY_DECL(B, DATA_TYPE, NI, NJ, NK, ni, nj, nk);
   make_inputs(ni, nj, nk, POLYBENCH_ARRAY(w), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(54.0 * (ni - 2) * (nj - 2) * (nk - 2));
   polybench_start_instruments;
   kernel_convolution_3d(ni, nj, nk, POLYBENCH_ARRAY(w), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

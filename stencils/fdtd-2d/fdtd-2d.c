@@ -70,6 +70,8 @@ int main(int argc, char** argv) {
   make_inputs(tmax, nx, ny, POLYBENCH_ARRAY(ex), POLYBENCH_ARRAY(ey), POLYBENCH_ARRAY(hz),
               POLYBENCH_ARRAY(fict));
 
+  polybench_set_program_flops(
+      tmax * (3.0 * (nx - 1) * ny + 3.0 * nx * (ny - 1) + 5.0 * (nx - 1) * (ny - 1)));
   polybench_start_instruments;
   kernel_fdtd_2d(tmax, nx, ny, POLYBENCH_ARRAY(ex), POLYBENCH_ARRAY(ey), POLYBENCH_ARRAY(hz),
                  POLYBENCH_ARRAY(fict));

@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
   POLYBENCH_3D_ARRAY_DECL(B, DATA_TYPE, N, N, N, n, n, n);
   make_inputs(n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(30.0 * tsteps * (n - 2) * (n - 2) * (n - 2));
   polybench_start_instruments;
   kernel_heat_3d(tsteps, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   POLYBENCH_1D_ARRAY_DECL(B, DATA_TYPE, N, n);
   make_inputs(n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(6.0 * tsteps * (n - 2));
   polybench_start_instruments;
   kernel_jacobi_1d(tsteps, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -44,6 +44,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, N, N, n, n);
   make_inputs(n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(10.0 * tsteps * (n - 2) * (n - 2));
   polybench_start_instruments;
   kernel_jacobi_2d(tsteps, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

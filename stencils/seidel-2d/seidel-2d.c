@@ -35,6 +35,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(A, DATA_TYPE, N, N, n, n);
   make_inputs(n, POLYBENCH_ARRAY(A));
 
+  polybench_set_program_flops(9.0 * tsteps * (n - 2) * (n - 2));
   polybench_start_instruments;
   kernel_seidel_2d(tsteps, n, POLYBENCH_ARRAY(A));
   polybench_stop_instruments;

@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, NK, NJ, nk, nj);
   make_inputs(ni, nj, nk, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(2.0 * ni * nj * nk);
   polybench_start_instruments;
   kernel_gemm(ni, nj, nk, alpha, beta, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -53,6 +53,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, M, N, m, n);
   make_inputs(m, n, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(2.0 * m * m * n);
   polybench_start_instruments;
   kernel_symm(m, n, alpha, beta, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -44,6 +44,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(A, DATA_TYPE, N, M, n, m);
   make_inputs(n, m, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A));
 
+  polybench_set_program_flops(1.0 * m * n * (n + 1));
   polybench_start_instruments;
   kernel_syrk(n, m, alpha, beta, POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(A));
   polybench_stop_instruments;

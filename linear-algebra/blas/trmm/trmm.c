@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
   POLYBENCH_2D_ARRAY_DECL(B, DATA_TYPE, M, N, m, n);
   make_inputs(m, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
 
+  polybench_set_program_flops(1.0 * m * m * n);
   polybench_start_instruments;
   kernel_trmm(m, n, alpha, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B));
   polybench_stop_instruments;

@@ -64,6 +64,7 @@ int main(int argc, char** argv) {
   make_inputs(ni, nj, nk, nl, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B), POLYBENCH_ARRAY(C),
               POLYBENCH_ARRAY(D));
 
+  polybench_set_program_flops(2.0 * ni * nj * (nk + nl));
   polybench_start_instruments;
   kernel_2mm(ni, nj, nk, nl, alpha, beta, POLYBENCH_ARRAY(tmp), POLYBENCH_ARRAY(A),
              POLYBENCH_ARRAY(B), POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(D));

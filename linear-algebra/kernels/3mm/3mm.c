@@ -71,6 +71,7 @@ int main(int argc, char** argv) {
   make_inputs(ni, nj, nk, nl, nm, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B), POLYBENCH_ARRAY(C),
               POLYBENCH_ARRAY(D));
 
+  polybench_set_program_flops(2.0 * nj * (1.0 * ni * nk + 1.0 * nl * nm + 1.0 * ni * nl));
   polybench_start_instruments;
   kernel_3mm(ni, nj, nk, nl, nm, POLYBENCH_ARRAY(E), POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(B),
              POLYBENCH_ARRAY(F), POLYBENCH_ARRAY(C), POLYBENCH_ARRAY(D), POLYBENCH_ARRAY(G));

@@ -45,6 +45,7 @@ int main(int argc, char** argv) {
   POLYBENCH_1D_ARRAY_DECL(tmp, DATA_TYPE, M, m);
   make_inputs(m, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(x));
 
+  polybench_set_program_flops(4.0 * m * n);
   polybench_start_instruments;
   kernel_atax(m, n, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(x), POLYBENCH_ARRAY(y),
               POLYBENCH_ARRAY(tmp));

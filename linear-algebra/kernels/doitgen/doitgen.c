@@ -51,6 +51,7 @@ int main(int argc, char** argv) {
   POLYBENCH_1D_ARRAY_DECL(sum, DATA_TYPE, NP, np);
   make_inputs(nr, nq, np, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(C4));
 
+  polybench_set_program_flops(2.0 * nr * nq * np * np);
   polybench_start_instruments;
   kernel_doitgen(nr, nq, np, POLYBENCH_ARRAY(A), POLYBENCH_ARRAY(C4), POLYBENCH_ARRAY(sum));
   polybench_stop_instruments;
