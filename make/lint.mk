@@ -10,8 +10,10 @@ FILES := $(wildcard $(shell git ls-files --cached --others --exclude-standard))
 HEADERS := $(filter %.h %.hpp %.cuh,$(FILES))
 SOURCES := $(filter %.c %.cpp %.cu,$(FILES))
 PYTHON_SOURCES := $(filter-out tests/%,$(filter %.py,$(FILES)))
+# As in the build, a folder of the harness is read as one unit: its headers take most of the time.
+UNITS := $(filter-out harness/module/,$(sort $(dir $(filter harness/%.cpp tests/unit/%.cpp,$(SOURCES)))))
 # clang-tidy needs the CUDA toolkit's headers.
-TIDIED := $(filter-out $(if $(WHY_NO_CUDA),%.cu),$(SOURCES))
+TIDIED := $(UNITS:%=%unit) $(filter-out $(addsuffix %.cpp,$(UNITS)) $(if $(WHY_NO_CUDA),%.cu),$(SOURCES))
 
 .PHONY: lint format quick-lint
 lint: quick-lint $(TIDIED:%=$(BUILD)/lint/%.passed)
@@ -40,7 +42,13 @@ TIDY_FLAGS.c := -fopenmp $(PAPI_FLAGS) -DPOLYBENCH_SOURCE='"atax.c"' -DPOLYBENCH
   -DPOLYBENCH_TYPE=DOUBLE -DPOLYBENCH_BACKEND='"seq"'
 TIDY_FLAGS.cpp := -std=c++20 -fopenmp $(ARCH_FLAGS)
 TIDY_FLAGS.cu := -std=c++20 -x cuda --cuda-host-only --cuda-path=$(CUDA_FOLDER) -nocudalib \
-  -isystem $(CUDA_FOLDER)/include/cccl -Wno-unknown-cuda-version
+  -isystem $(CUDA_FOLDER)/include/cccl -Wno-unknown-cuda-version -include make/lint_intrinsics.cuh
+
+tidy = $(CLANG_TIDY) --quiet --config-file=.clang-tidy $1 -- $(call tidy_flags,$1) >$@ 2>&1 || { cat $@; false; }
 
 $(BUILD)/lint/%.passed: % $(HEADERS) .clang-tidy | $(BUILD)/lint/include/omp.h
-	$(Q)mkdir -p $(@D) && $(CLANG_TIDY) --quiet $< -- $(call tidy_flags,$<) >$@ 2>&1 || { cat $@; false; }
+	$(Q)mkdir -p $(@D) && $(call tidy,$<)
+
+$(BUILD)/lint/%/unit.passed: $$(wildcard $$*/*.cpp) $(HEADERS) .clang-tidy | $(BUILD)/lint/include/omp.h
+	$(Q)mkdir -p $(@D) && printf '#include "%s"\n' $(filter %.cpp,$^) >$(@D)/unit.cpp
+	$(Q)$(call tidy,$(@D)/unit.cpp)
