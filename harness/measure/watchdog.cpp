@@ -30,6 +30,7 @@ Watchdog::Watchdog(double seconds) {
   send_after<SIGKILL>(seconds > 0 ? seconds + 1 : 0);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has made both timers
 Watchdog::~Watchdog() {
   send_after<signal>(0);
   send_after<SIGKILL>(0);

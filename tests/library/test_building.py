@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from library.building import (
     LIBRARY,
     PROGRAMS,
@@ -181,7 +182,7 @@ def test_the_dump_survives_optimisation_though_it_never_runs(tmp_path: Path) -> 
 
 
 def test_acc_opencl_defaults(tmp_path: Path) -> None:
-    assert run(build(tmp_path, "acc_opencl", "-DPOLYBENCH_ACC_OPENCL")).returncode == 4 + 1 + 2
+    assert run(build(tmp_path, "acc_opencl")).returncode == 4 + 1 + 2
 
 
 @pytest.mark.full

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from library.building import LIBRARY, PROGRAMS, STRICT, build, compile_to, need, need_header, run
 
 FAULTS = "perf::PAGE-FAULTS"

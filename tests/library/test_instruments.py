@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from library.building import LIBRARY, STRICT, UTILITIES, build, compile_to, facts, need, run
 
 MIB = 1 << 20

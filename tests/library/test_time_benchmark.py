@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from library.building import UTILITIES, Finished, run
 
 SCRIPT = UTILITIES / "time_benchmark.sh"

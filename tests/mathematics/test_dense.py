@@ -1,4 +1,5 @@
 import numpy as np
+
 from mathematics.arrays import ALPHA, BETA, assert_close, run_seq
 
 

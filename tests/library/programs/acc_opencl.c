@@ -1,4 +1,5 @@
 /* Uses what PolyBench-ACC's OpenCL programs expect of the header, and nothing else. */
+#define POLYBENCH_ACC_OPENCL
 #include <polybench.h>
 
 enum { CL_DEVICE_TYPE_GPU = 4 };
