@@ -3,6 +3,8 @@
 #include "problem.hpp"
 
 template <class T> void gemm(Gemm<T> p, openmp::Context& cpu) {
-  openmp::gemm<T>(cpu, p.alpha, p.A, p.B, p.beta, p.C);
+  const openmp::Multiplier<T> core(cpu, p.B.rows(), p.B.cols());
+#pragma omp parallel if (openmp::worth_a_team(2.0 * p.C.size() * p.A.cols()))
+  core.multiply({p.alpha, p.beta}, p.A, p.B, p.C);
 }
 POLYBENCH_VARIANT(openmp, gemm);

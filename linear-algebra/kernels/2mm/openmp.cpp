@@ -1,0 +1,16 @@
+// Limited by arithmetic. Two products of the GEMM core, in one team.
+#include "openmp/gemm.hpp"
+#include "problem.hpp"
+
+template <class T> void two_mm(TwoMm<T> p, openmp::Context& cpu) {
+  const auto AB = cpu.scratch<T>(p.A.rows(), p.B.cols());
+  const openmp::Multiplier<T> core(cpu, std::max(p.B.rows(), p.C.rows()),
+                                   std::max(p.B.cols(), p.C.cols()));
+#pragma omp parallel if (openmp::worth_a_team(2.0 * AB.size() * (p.A.cols() + p.D.cols())))
+  {
+    core.multiply({p.alpha, 0}, p.A, p.B, AB);
+#pragma omp barrier
+    core.multiply({1, p.beta}, AB, p.C, p.D);
+  }
+}
+POLYBENCH_VARIANT(openmp, two_mm);

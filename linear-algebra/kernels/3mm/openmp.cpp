@@ -1,0 +1,21 @@
+// Limited by arithmetic. Three products of the GEMM core, in one team. The first two are
+// independent, so one barrier is enough.
+#include "openmp/gemm.hpp"
+#include "problem.hpp"
+
+template <class T> void three_mm(ThreeMm<T> p, openmp::Context& cpu) {
+  const auto AB = cpu.scratch<T>(p.A.rows(), p.B.cols());
+  const auto CD = cpu.scratch<T>(p.C.rows(), p.D.cols());
+  const openmp::Multiplier<T> core(cpu, std::max({p.B.rows(), p.D.rows(), CD.rows()}),
+                                   std::max(AB.cols(), CD.cols()));
+  const double operations =
+      2.0 * AB.size() * (p.A.cols() + p.G.cols()) + 2.0 * CD.size() * p.C.cols();
+#pragma omp parallel if (openmp::worth_a_team(operations))
+  {
+    core.multiply({1, 0}, p.A, p.B, AB);
+    core.multiply({1, 0}, p.C, p.D, CD);
+#pragma omp barrier
+    core.multiply({1, 0}, AB, CD, p.G);
+  }
+}
+POLYBENCH_VARIANT(openmp, three_mm);
