@@ -136,8 +136,8 @@ bool try_one_pass(Context& gpu, Matrix<const T> A, Vector<const T> x, Weigh weig
   const auto kernel = one_pass<T, Rows, Cols, Weigh>;
   gpu.resident_blocks(kernel, threads, shared_bytes);
   const Index wanted = ceil_div(A.rows(), Rows), most = gpu.multiprocessors();
-  kernel < <<wanted<most ? wanted : most, threads, shared_bytes>>>(A, x, weigh, y,
-                                                                   {gpu.counters(2).data()});
+  const unsigned grid = wanted < most ? wanted : most;
+  kernel<<<grid, threads, shared_bytes>>>(A, x, weigh, y, {gpu.counters(2).data()});
   return true;
 }
 
