@@ -1,4 +1,5 @@
-// Three launches a column: normalise it, project the later columns on it, and take that out of them.
+// Three launches a column: normalise it, project the later columns on it, and take that out of
+// them.
 #include "cuda/variant.cuh"
 #include "problem.hpp"
 

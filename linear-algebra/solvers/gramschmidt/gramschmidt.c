@@ -1,7 +1,8 @@
 /* gramschmidt: A = Q R by modified Gram-Schmidt */
 #include "gramschmidt.h"
 
-static void make_inputs(int m, int n, DATA_TYPE POLYBENCH_2D(A, M, N, m, n), DATA_TYPE POLYBENCH_2D(R, N, N, n, n)) {
+static void make_inputs(int m, int n, DATA_TYPE POLYBENCH_2D(A, M, N, m, n),
+                        DATA_TYPE POLYBENCH_2D(R, N, N, n, n)) {
   for (long long i = 0; i < m; i++)
     for (long long j = 0; j < n; j++)
       A[i][j] = (DATA_TYPE)(i * j % m) / m * 100 + 10;
@@ -10,7 +11,8 @@ static void make_inputs(int m, int n, DATA_TYPE POLYBENCH_2D(A, M, N, m, n), DAT
       R[i][j] = 0;
 }
 
-static void dump_outputs(int m, int n, DATA_TYPE POLYBENCH_2D(R, N, N, n, n), DATA_TYPE POLYBENCH_2D(Q, M, N, m, n)) {
+static void dump_outputs(int m, int n, DATA_TYPE POLYBENCH_2D(R, N, N, n, n),
+                         DATA_TYPE POLYBENCH_2D(Q, M, N, m, n)) {
   POLYBENCH_DUMP_START;
   POLYBENCH_DUMP_BEGIN("R");
   for (long long i = 0; i < n; i++)
@@ -25,7 +27,9 @@ static void dump_outputs(int m, int n, DATA_TYPE POLYBENCH_2D(R, N, N, n, n), DA
   POLYBENCH_DUMP_FINISH;
 }
 
-static void kernel_gramschmidt(int m, int n, DATA_TYPE POLYBENCH_2D(A, M, N, m, n), DATA_TYPE POLYBENCH_2D(R, N, N, n, n), DATA_TYPE POLYBENCH_2D(Q, M, N, m, n)) {
+static void kernel_gramschmidt(int m, int n, DATA_TYPE POLYBENCH_2D(A, M, N, m, n),
+                               DATA_TYPE POLYBENCH_2D(R, N, N, n, n),
+                               DATA_TYPE POLYBENCH_2D(Q, M, N, m, n)) {
   int i, j, k;
   DATA_TYPE squares;
 

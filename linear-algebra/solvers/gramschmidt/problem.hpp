@@ -13,9 +13,8 @@ template <class T> struct Gramschmidt {
 template <std::floating_point T> Gramschmidt<T> define(Definition<T>& d) {
   const Index m = d.size("M"), n = d.size("N");
   const Index rank = m < n ? m : n, longer = m < n ? n : m;
-  auto A = d.in_scratch("A", m, n).drawn([=](Draw cell) {
-    return cell.i == cell.j ? cell.lift(longer) : cell.uniform();
-  });
+  auto A = d.in_scratch("A", m, n).drawn(
+      [=](Draw cell) { return cell.i == cell.j ? cell.lift(longer) : cell.uniform(); });
   auto R = d.in_out("R", n, n)
                .drawn([](Draw) { return 0.0; })
                .judged("diagonal", [=](Cell c) { return c.i < rank && c.j == c.i; })

@@ -3,7 +3,8 @@
 
 /* A = S transpose(S), where S is unit lower triangular and constant down each column below its
    diagonal. So all entries share their first terms, and one running sum serves them all. */
-static void make_inputs(int n, DATA_TYPE POLYBENCH_2D(A, N, N, n, n), DATA_TYPE POLYBENCH_1D(b, N, n)) {
+static void make_inputs(int n, DATA_TYPE POLYBENCH_2D(A, N, N, n, n),
+                        DATA_TYPE POLYBENCH_1D(b, N, n)) {
   for (long long i = 0; i < n; i++)
     b[i] = (DATA_TYPE)(i + 1) / n / 2 + 4;
   DATA_TYPE sum = 0;
@@ -25,7 +26,9 @@ static void dump_outputs(int n, DATA_TYPE POLYBENCH_1D(x, N, n)) {
   POLYBENCH_DUMP_FINISH;
 }
 
-static void kernel_ludcmp(int n, DATA_TYPE POLYBENCH_2D(A, N, N, n, n), DATA_TYPE POLYBENCH_1D(b, N, n), DATA_TYPE POLYBENCH_1D(x, N, n), DATA_TYPE POLYBENCH_1D(y, N, n)) {
+static void kernel_ludcmp(int n, DATA_TYPE POLYBENCH_2D(A, N, N, n, n),
+                          DATA_TYPE POLYBENCH_1D(b, N, n), DATA_TYPE POLYBENCH_1D(x, N, n),
+                          DATA_TYPE POLYBENCH_1D(y, N, n)) {
   int i, j, k;
   DATA_TYPE rest;
 
