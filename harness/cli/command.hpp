@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace polybench {
+#include "harness/support/exit_status.hpp"
 
-enum ExitStatus { all_right = 0, something_wrong = 1, bad_usage = 2, nothing_can_run = 77 };
+namespace polybench {
 
 struct Command {
   using Action = std::function<int()>;

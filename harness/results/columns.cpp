@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/results/json_forms.hpp"
+
 namespace polybench {
 namespace {
 
@@ -33,6 +35,8 @@ std::string Columns::text() const {
   }
   return printable(text);
 }
+
+std::string as_utf8(const std::string& text) { return Json::parse(text_of(text)); }
 
 std::string printable(std::string text) {
   std::ranges::replace_if(

@@ -28,6 +28,9 @@ class Columns {
   std::vector<std::size_t> widths_;
 };
 
+/// Replaces each byte that is not UTF-8, as in a file from Windows, by U+FFFD.
+std::string as_utf8(const std::string& text);
+
 /// Replaces control characters other than tabs and line ends, which a terminal would obey.
 std::string printable(std::string text);
 

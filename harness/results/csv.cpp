@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/results/columns.hpp"
 #include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
+#include "harness/results/limit.hpp"
 #include "harness/support/text.hpp"
 
 namespace polybench {
@@ -19,7 +21,8 @@ std::string median_cell(const std::optional<Timing>& timing) {
   return timing ? number_cell(timing->median) : "";
 }
 
-Row row_of(const Result& result, const std::string& baseline) {
+Row row_of(const Result& result, const Report& report) {
+  const std::optional<Limit> limit = limit_of(result, report.machine);
   const Outcome& outcome = result.outcome;
   const Timing seconds = outcome.seconds.value_or(Timing());
   const auto billions_a_second = [&](double count) {
@@ -50,7 +53,9 @@ Row row_of(const Result& result, const std::string& baseline) {
           {"end_to_end_seconds", number_cell(outcome.end_to_end_seconds())},
           {"gflops", billions_a_second(result.operations)},
           {"gbytes_per_second", billions_a_second(result.compulsory_bytes)},
-          {"baseline", csv_text(baseline)},
+          {"share_of_limit", limit ? number_cell(limit->share) : ""},
+          {"bound", limit ? limit->bound : ""},
+          {"baseline", csv_text(report.baseline)},
           {"speedup", number_cell(result.speedup)},
           {"reference", csv_text(result.reference)},
           {"error", number_cell(outcome.error)},
@@ -77,6 +82,7 @@ Row counter_cells(const std::vector<Counter>& counters) {
 }  // namespace
 
 std::string csv_text(std::string text) {
+  if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) text = as_utf8(text);
   // A spreadsheet would run these as a formula.
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
@@ -91,7 +97,7 @@ std::string to_csv(const Report& report) {
   for (const Result& result : report.results)
     for (const auto& [title, cell] : counter_cells(result.outcome.counters))
       if (std::ranges::count(counter_titles, title) == 0) counter_titles.push_back(title);
-  for (const auto& [title, cell] : row_of(Result(), ""))
+  for (const auto& [title, cell] : row_of(Result(), report))
     titles.push_back(title);
   for (const std::string& title : counter_titles)
     titles.push_back(csv_text(title));
@@ -99,7 +105,7 @@ std::string to_csv(const Report& report) {
   std::string text = join(titles, ",") + "\n";
   for (const Result& result : report.results) {
     std::vector<std::string> cells;
-    for (const auto& [title, cell] : row_of(result, report.baseline))
+    for (const auto& [title, cell] : row_of(result, report))
       cells.push_back(cell);
     const Row counted = counter_cells(result.outcome.counters);
     std::map<std::string, std::string> by_title(counted.begin(), counted.end());

@@ -1,6 +1,7 @@
 #include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/json_forms.hpp"
+#include "harness/results/limit.hpp"
 
 namespace polybench {
 namespace {
@@ -46,7 +47,7 @@ std::vector<Counter> counters_from(const Json& json) {
   return counters;
 }
 
-Json json_of(const Result& result) {
+Json json_of(const Result& result, const Machine& machine) {
   Json json = {{"kernel", result.kernel},
                {"variant", result.variant},
                {"type", name_of(result.type)},
@@ -67,13 +68,23 @@ Json json_of(const Result& result) {
   if (const auto seconds = result.outcome.end_to_end_seconds())
     json["end_to_end_seconds"] = *seconds;
   if (result.speedup) json["speedup"] = *result.speedup;
+  if (const auto limit = limit_of(result, machine)) {
+    json["share_of_limit"] = limit->share;
+    json["bound"] = limit->bound;
+  }
   return json;
 }
 
+}  // namespace
+
 Json json_of(const Machine& machine) {
-  Json devices = Json::object();
-  for (const auto& [backend, device] : machine.devices)
-    devices[backend] = polybench::json_of(device);
+  Json devices = Json::object(), ceilings = Json::object();
+  if (const Ceilings* of_cpu = ceilings_of(machine, "")) ceilings["cpu"] = json_of(*of_cpu);
+  for (const auto& [backend, device] : machine.devices) {
+    devices[backend] = json_of(device);
+    if (const Ceilings* of_gpu = ceilings_of(machine, backend))
+      ceilings[backend] = json_of(*of_gpu);
+  }
   return {{"cpu", machine.cpu},
           {"cpus", machine.cpus},
           {"caches", machine.cache_bytes},
@@ -82,10 +93,32 @@ Json json_of(const Machine& machine) {
           {"gpus", devices},
           {"compilers", machine.compilers},
           {"flags", machine.flags},
-          {"revision", machine.revision}};
+          {"revision", machine.revision},
+          {"ceilings", ceilings}};
 }
 
-}  // namespace
+Json json_of(const Ceilings& ceilings) {
+  Json json = {{"bytes_per_second", ceilings.bytes_per_second}};
+  for (const auto& [type, rate] : ceilings.operations_per_second)
+    json["operations_per_second"][type] = rate;
+  json["latency_seconds"] = ceilings.latency_seconds;
+  return json;
+}
+
+Ceilings ceilings_from(const Json& json) {
+  const auto within = [](const Json& number, double least, double most) {
+    if (!number.is_number() || number < least || number > most)
+      throw std::runtime_error("one of its figures is impossible");
+    return number.get<double>();
+  };
+  Ceilings ceilings;
+  ceilings.bytes_per_second = within(json.at("bytes_per_second"), 1, 1e30);
+  for (const ElementType type : case_types)
+    ceilings.operations_per_second[name_of(type)] =
+        within(json.at("operations_per_second").at(name_of(type)), 1, 1e30);
+  ceilings.latency_seconds = within(json.at("latency_seconds"), 0, 1e3);
+  return ceilings;
+}
 
 std::string text_of(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -170,7 +203,8 @@ std::string to_json(const Report& report) {
                      ",\n\"machine\": " + text_of(json_of(report.machine)) +
                      ",\n\"baseline\": " + text_of(report.baseline) + ",\n\"results\": [";
   for (const Result& result : report.results)
-    text += (&result == report.results.data() ? "\n" : ",\n") + text_of(json_of(result));
+    text += (&result == report.results.data() ? "\n" : ",\n") +
+            text_of(json_of(result, report.machine));
   return text + "\n]}\n";
 }
 

@@ -15,9 +15,13 @@ std::string text_of(const Json& json, int indent = -1);
 Json json_of(const Sizes& sizes);
 Json json_of(const Device& device);
 Json json_of(const Outcome& outcome);
+Json json_of(const Ceilings& ceilings);
+Json json_of(const Machine& machine);
 
 Sizes sizes_from(const Json& json);
 Device device_from(const Json& json);
 Outcome outcome_from(const Json& json);
+/// Throws unless every figure is there and is plausible.
+Ceilings ceilings_from(const Json& json);
 
 }  // namespace polybench

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "harness/catalog/catalog.hpp"
+#include "harness/results/ceilings_file.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/host.hpp"
 #include "polybench.h"
@@ -47,6 +48,7 @@ Machine describe_machine() {
       machine.compilers[language] = build[language + " compiler"];
       machine.flags[language] = build[language + " flags"];
     }
+  machine.known_ceilings = load_ceilings();
   return machine;
 }
 

@@ -4,7 +4,7 @@
 
 namespace polybench {
 
-/// The host and the build. Devices are added by whoever finds them.
+/// The host, the build and the ceilings. Devices are added by whoever finds them.
 Machine describe_machine();
 
 }  // namespace polybench

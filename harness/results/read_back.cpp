@@ -140,7 +140,9 @@ StoredReport read_results(const std::filesystem::path& file) { return ResultsRea
 
 std::string with_stored_fields(const std::string& record, const std::string& stored) {
   Json json = Json::parse(record), old = Json::parse(stored);
-  old.erase("speedup");  // its baseline may be gone
+  // The baseline or the ceilings that they came from may be gone.
+  for (const char* derived : {"speedup", "share_of_limit", "bound"})
+    old.erase(derived);
   for (const auto& field : old.items())
     if (!json.contains(field.key())) json[field.key()] = field.value();
   return text_of(json);

@@ -97,6 +97,16 @@ struct Result {
   }
 };
 
+/// The best that a device was seen to do, with all of its threads.
+struct Ceilings {
+  /// Of reading from memory.
+  double bytes_per_second = 0;
+  /// By the name of each of the `case_types`.
+  std::map<std::string, double> operations_per_second;
+  /// The time of an empty run.
+  double latency_seconds = 0;
+};
+
 struct Machine {
   std::string cpu, system, revision;
   int cpus = 0;
@@ -106,6 +116,8 @@ struct Machine {
   std::map<std::string, Device> devices;
   /// By language.
   std::map<std::string, std::string> compilers, flags;
+  /// All that the user has measured, of other machines too: see `ceilings_of`.
+  std::map<std::string, Ceilings> known_ceilings;
 };
 
 struct Report {

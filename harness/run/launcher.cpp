@@ -26,6 +26,11 @@ void warn_of_missing_instruments(const Outcome& outcome) {
 
 }  // namespace
 
+Outcome outcome_of_unusable(const Variant& variant) {
+  return variant.why_failed.empty() ? Outcome::of(Status::skipped, variant.why_skipped)
+                                    : Outcome::of(Status::failed, variant.why_failed);
+}
+
 Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject,
                     const Problem& problem) const {
   Task task;

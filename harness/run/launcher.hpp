@@ -4,6 +4,9 @@
 
 namespace polybench {
 
+/// Of a variant that is skipped or did not compile.
+Outcome outcome_of_unusable(const Variant& variant);
+
 /// Turns a variant's tasks into jobs, and has them done as the request wishes.
 class Launcher {
  public:

@@ -5,6 +5,7 @@
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/speedup.hpp"
+#include "harness/results/table_parts.hpp"
 #include "harness/support/text.hpp"
 
 namespace polybench {
@@ -29,8 +30,7 @@ std::vector<Ranked> fastest_first(std::span<const Result> of_case) {
 
 std::string ranked_name(const Result& result) {
   std::vector<std::string> details;
-  if (result.threads > 0)
-    details.push_back(fmt::format("{} thread{}", result.threads, result.threads > 1 ? "s" : ""));
+  if (result.threads > 0) details.push_back(threads_text(result.threads));
   if (const auto& knobs = result.outcome.knobs; !knobs.empty())
     details.push_back(sizes_text({knobs.begin(), knobs.end()}));
   return details.empty() ? result.variant : fmt::format("{} ({})", result.variant, join(details));

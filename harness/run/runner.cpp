@@ -1,15 +1,10 @@
 #include "harness/run/runner.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <set>
 
 #include "harness/check/case_store.hpp"
-#include "harness/results/columns.hpp"
 #include "harness/results/npy.hpp"
-#include "harness/run/progress.hpp"
-#include "harness/run/provenance.hpp"
+#include "harness/run/recorder.hpp"
 #include "harness/run/references.hpp"
 #include "harness/support/text.hpp"
 
@@ -18,22 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What the batches of a run share.
-struct Run {
-  const Plan& plan;
-  const Request& request;
-  Devices& devices;
-  Ledger& ledger;
-  const LastWords& last_words;
-  Launcher launcher;
-  Provenance provenance;
-  Progress progress;
-};
-
 class BatchRunner {
  public:
   BatchRunner(Run& run, std::size_t number)
-      : run_(run), request_(run.request), batch_(run.plan.batches[number]), number_(number) {}
+      : run_(run),
+        request_(run.request),
+        batch_(run.plan.batches[number]),
+        recorder_(run, number) {}
 
   void run() {
     // The variant that is the others' reference needs another one, so it goes last.
@@ -46,35 +32,27 @@ class BatchRunner {
     for (const std::size_t variant : order) {
       run_.progress.begin_step(
           join({batch_.kernel.name(), name_of(batch_.type), batch_.variants[variant].name}, " "));
-      variant_number_ = variant;
-      recorded_.clear();
+      recorder_.begin_variant(variant);
       run_variant(batch_.variants[variant]);
-      publish();
+      recorder_.publish();
     }
   }
 
  private:
-  struct Assignment {
-    std::size_t case_number = 0;
-    /// 0 where nothing can be run.
-    int threads = 0;
-    KnobSettings knobs = {};
-    std::string setup = {};
-  };
-
   void run_variant(const Variant& variant) {
-    if (!variant.usable()) return record_unusable(variant, batch_.cases.size() - 1);
+    if (!variant.usable())
+      return recorder_.record(variant, {batch_.cases.size() - 1}, outcome_of_unusable(variant));
     try {
       // The cases that one module serves go to one worker.
       for (std::size_t first = 0, last = 0; first < batch_.cases.size(); first = last) {
         const Variant& built = built_for(variant, first);
-        if (!built.usable()) return record_unusable(built, first);
+        if (!built.usable()) return recorder_.record(built, {first}, outcome_of_unusable(built));
         while (last < batch_.cases.size() && built_for(variant, last).module == built.module)
           last++;
         if (!run_cases(built, first, last)) return;
       }
     } catch (const NoReference& failure) {
-      record(variant, {}, Outcome::of(Status::failed, failure.what()));
+      recorder_.record(variant, {}, Outcome::of(Status::failed, failure.what()));
     }
   }
 
@@ -89,7 +67,7 @@ class BatchRunner {
       references_.emplace(batch_, request_.seed, run_.launcher, run_.devices);
       if (!request_.save_folder.empty()) save_inputs(references_->cases().front());
     }
-    reference_name_ = references_->provide_for(variant);
+    recorder_.name_reference(references_->provide_for(variant));
   }
 
   void save_inputs(const PreparedCase& prepared) const {
@@ -123,7 +101,7 @@ class BatchRunner {
   bool run_cases(const Variant& variant, std::size_t first, std::size_t last) {
     const std::vector<Assignment> assignments = assign(variant, first, last);
     for (std::size_t done = 0; done < assignments.size();) {
-      if (keep_earlier(variant, assignments[done])) {
+      if (recorder_.keep_earlier(variant, assignments[done])) {
         done++;
         continue;
       }
@@ -131,11 +109,11 @@ class BatchRunner {
       // A measurement has a worker to itself, so that it is on disk before the next begins.
       const auto next = std::span(assignments).subspan(done);
       for (const Outcome& outcome : launch(variant, request_.check_only ? next : next.first(1))) {
-        record(variant, assignments[done++], outcome);
+        recorder_.record(variant, assignments[done++], outcome);
         // One fault tells enough, and a variant that hangs would cost a timeout for every case.
         if (ends_job(outcome) && batch_.cases.size() > 1) return false;
       }
-      publish();
+      recorder_.publish();
     }
     return true;
   }
@@ -175,86 +153,11 @@ class BatchRunner {
     return outcome;
   }
 
-  bool keep_earlier(const Variant& variant, const Assignment& assignment) {
-    const Result wanted = result_of(variant, assignment, {});
-    for (Result& earlier : run_.ledger.earlier_like(wanted))
-      if (run_.provenance.still_holds(earlier, assignment.setup, assignment.knobs)) {
-        earlier.sizes = wanted.sizes;
-        if (is_news(assignment, earlier))
-          run_.last_words.unless_interrupted(
-              [&] { run_.ledger.keep(next_place(assignment), earlier); });
-        return true;
-      }
-    return false;
-  }
-
-  void record_unusable(const Variant& variant, std::size_t case_number) {
-    record(variant, {case_number},
-           variant.why_failed.empty() ? Outcome::of(Status::skipped, variant.why_skipped)
-                                      : Outcome::of(Status::failed, variant.why_failed));
-  }
-
-  void record(const Variant& variant, const Assignment& assignment, const Outcome& outcome) {
-    const Result result = result_of(variant, assignment, outcome);
-    if (!is_news(assignment, result)) return;
-    if (!outcome.printed.empty() && shown_output_ != outcome.printed)
-      warn(printable(fmt::format("{} of {} printed:\n{}", variant.name, result.kernel,
-                                 shown_output_ = outcome.printed)));
-    run_.last_words.unless_interrupted([&] { run_.ledger.add(next_place(assignment), result); });
-  }
-
-  void publish() {
-    run_.last_words.unless_interrupted([&] { run_.ledger.publish(); });
-  }
-
-  /// A sweep of knobs that this variant does not have repeats the same thing.
-  bool is_news(const Assignment& assignment, const Result& result) {
-    const KnobSettings& knobs = result.outcome.knobs;
-    return recorded_
-        .insert(fmt::format("{} {} {} {}", assignment.case_number, result.threads,
-                            name_of(result.outcome.status),
-                            sizes_text({knobs.begin(), knobs.end()})))
-        .second;
-  }
-
-  Ledger::Place next_place(const Assignment& assignment) const {
-    return {number_, assignment.case_number, variant_number_, recorded_.size()};
-  }
-
-  Result result_of(const Variant& variant, const Assignment& assignment,
-                   const Outcome& outcome) const {
-    const Case& planned = batch_.cases[assignment.case_number];
-    const bool has_run = assignment.threads > 0;
-    const Device device = has_run ? run_.devices.of(variant.manifest.backend).device : Device();
-    Result result;
-    result.kernel = batch_.kernel.name();
-    result.variant = variant.name;
-    result.backend = variant.manifest.backend;
-    result.device = device.name;
-    result.compiled_with = variant.compiled_with;
-    if (has_run)
-      result.provenance = run_.provenance.of(assignment.setup, assignment.knobs, outcome);
-    result.type = batch_.type;
-    result.dataset = planned.dataset;
-    result.sizes = planned.sizes;
-    result.seed = request_.seed;
-    result.threads = device.threaded ? assignment.threads : 0;
-    result.cold_cache = request_.method.cold_cache;
-    result.reference = has_run ? reference_name_ : "";
-    result.tolerance = planned.problem.tolerance;
-    result.operations = planned.problem.operations;
-    result.compulsory_bytes = planned.problem.compulsory_bytes;
-    result.outcome = outcome;
-    return result;
-  }
-
   Run& run_;
   const Request& request_;
   const Batch& batch_;
-  std::size_t number_, variant_number_ = 0;
+  Recorder recorder_;
   std::optional<References> references_;
-  std::string reference_name_, shown_output_;
-  std::set<std::string> recorded_;
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ enum class Goal {
   reference,  // run in double, and put the outputs in the case's store
   verify,     // run and judge, with every candidate of each knob that is not set
   measure,
+  ceilings,  // the task's module is the back end's `CeilingProbe`
 };
 
 struct Task {
@@ -47,9 +48,13 @@ struct Job {
   std::vector<Task> tasks;
 };
 
+/// The note of a reply whose ceilings may be too low.
+inline constexpr const char* unsteady_note = "unsteady";
+
 struct Reply {
   Outcome outcome;
   Device device;
+  std::optional<Ceilings> ceilings = {};
 };
 
 inline bool ends_job(const Outcome& outcome) {

@@ -87,13 +87,16 @@ Job decode_job(const std::string& line) {
 
 std::string encode(const Reply& reply) {
   return text_of({{"outcome", polybench::json_of(reply.outcome)},
-                  {"device", polybench::json_of(reply.device)}}) +
+                  {"device", polybench::json_of(reply.device)},
+                  {"ceilings", reply.ceilings ? polybench::json_of(*reply.ceilings) : Json()}}) +
          "\n";
 }
 
 Reply decode_reply(const std::string& line) {
   const Json json = Json::parse(line);
-  return {outcome_from(json.at("outcome")), device_from(json.at("device"))};
+  Reply reply{outcome_from(json.at("outcome")), device_from(json.at("device"))};
+  if (!json.at("ceilings").is_null()) reply.ceilings = ceilings_from(json.at("ceilings"));
+  return reply;
 }
 
 }  // namespace polybench

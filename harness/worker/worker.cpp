@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "harness/api/variant.hpp"
+#include "harness/measure/ceilings.hpp"
 #include "harness/measure/measure.hpp"
 #include "harness/measure/watchdog.hpp"
 #include "harness/support/files.hpp"
@@ -38,7 +39,7 @@ class Worker {
   Reply attempt(const Task& task) {
     Reply reply;
     try {
-      reply.outcome = perform(task);
+      reply = task.goal == Goal::ceilings ? find_ceilings(task) : Reply{perform(task), {}};
     } catch (const Unavailable& obstacle) {
       reply.outcome = Outcome::of(Status::skipped, obstacle.what());
     } catch (const std::exception& error) {
@@ -52,15 +53,31 @@ class Worker {
   }
 
  private:
+  void start(const Task& task) {
+    load_variant(task);
+    load_backend();
+    backend_->start(task.threads);
+  }
+
+  Reply find_ceilings(const Task& task) {
+    start(task);
+    const Watchdog watchdog(task.timeout_seconds);
+    CeilingProbe probe;
+    variant_.value().get<CeilingProbeEntry>("polybench_ceiling_probe")(probe);
+    const auto [ceilings, steady] = measure_ceilings(*backend_, probe);
+    Reply reply{Outcome::of(Status::ok, ""), {}, ceilings};
+    if (!steady)
+      reply.outcome.notes[unsteady_note] =
+          "the samples vary widely, so the ceilings may be too low: measure on an idle machine";
+    return reply;
+  }
+
   Outcome perform(const Task& task) {
     if (task.goal == Goal::probe) {
       load_backend();
       return Outcome::of(Status::ok, "");
     }
-    load_variant(task);
-    load_backend();
-    backend_->start(task.threads);
-
+    start(task);
     if (task.gate) {
       Trial trial(setup(task, *task.gate, task.knobs, Goal::verify));
       Outcome outcome = verify(trial);

@@ -1,0 +1,67 @@
+#include "harness/results/ceilings_file.hpp"
+
+#include <cstdlib>
+
+#include "harness/results/json_forms.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
+
+namespace polybench {
+namespace {
+
+constexpr int ceilings_format = 1;
+constexpr std::size_t most_ceilings_bytes = 1 << 20;
+
+std::map<std::string, Ceilings> read_ceilings(const std::filesystem::path& file) {
+  if (!is_regular_file(file) || file_size(file) > most_ceilings_bytes)
+    throw std::runtime_error("it is not a plain file of at most 1 MiB");
+  // The library copies values by recursion, so deep nesting would overflow the stack.
+  const Json json = Json::parse(read_file(file), [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > 8) throw std::runtime_error("it is damaged");
+    return true;
+  });
+  if (json.at("format") != ceilings_format) throw std::runtime_error("it has another format");
+  std::map<std::string, Ceilings> known;
+  for (const auto& entry : json.at("ceilings").items())
+    known[entry.key()] = ceilings_from(entry.value());
+  return known;
+}
+
+}  // namespace
+
+std::filesystem::path ceilings_file() {
+  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}})
+    if (const char* folder = std::getenv(variable); folder && folder[0] == '/')
+      return std::filesystem::path(folder) / below / "polybench" / "ceilings.json";
+  return {};
+}
+
+std::map<std::string, Ceilings> load_ceilings() {
+  const std::filesystem::path file = ceilings_file();
+  std::string fault;
+  try {
+    std::error_code out_of_reach;
+    return exists(file, out_of_reach) ? read_ceilings(file) : std::map<std::string, Ceilings>();
+  } catch (const Json::exception&) {
+    fault = "it is damaged";
+  } catch (const std::runtime_error& error) {
+    fault = error.what();
+  }
+  warn("ignoring " + file.string() + ": " + fault +
+       " (polybench devices --measure writes it anew)");
+  return {};
+}
+
+void save_ceilings(const std::map<std::string, Ceilings>& known) {
+  const std::filesystem::path file = ceilings_file();
+  if (file.empty()) throw UsageError("the ceilings cannot be kept: set HOME or XDG_CACHE_HOME");
+  Json json = {{"format", ceilings_format}};
+  for (const auto& [key, ceilings] : known)
+    json["ceilings"][key] = json_of(ceilings);
+  std::error_code shows_in_writing;
+  create_directories(file.parent_path(), shows_in_writing);
+  replace_file(file, text_of(json, 1) + "\n");
+}
+
+}  // namespace polybench

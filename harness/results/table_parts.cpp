@@ -1,0 +1,110 @@
+#include "harness/results/table_parts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/results/columns.hpp"
+#include "harness/results/derived.hpp"
+#include "harness/results/speedup.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+
+std::string figure(double value) {
+  return fmt::format("{:.{}f}", value,
+                     value < 0.0995  ? 4
+                     : value < 9.995 ? 2
+                     : value < 99.95 ? 1
+                                     : 0);
+}
+
+std::string threads_text(int threads) {
+  return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+}
+
+std::string case_text(const Result& result) {
+  return fmt::format("{}, {}, {}{}", result.kernel, name_of(result.type),
+                     result.dataset.empty() ? "" : result.dataset + ": ", sizes_text(result.sizes));
+}
+
+std::string label_of(const Result& result, std::span<const Result> of_case) {
+  std::vector<std::string> details;
+  if (result.threads > 0) details.push_back(threads_text(result.threads));
+  for (const auto& knob : result.outcome.knobs)
+    if (std::ranges::any_of(of_case, [&](const Result& other) {
+          const auto same_knob = other.outcome.knobs.find(knob.first);
+          return other.variant == result.variant && same_knob != other.outcome.knobs.end() &&
+                 same_knob->second != knob.second;
+        }))
+      details.push_back(sizes_text({knob}));
+  return details.empty() ? result.variant : fmt::format("{} ({})", result.variant, join(details));
+}
+
+std::string counters_text(const std::vector<Result>& results) {
+  Columns table(2);
+  InOrder<std::set<std::string>> events_by_reason;
+  for (const std::span<const Result> of_case : split_by_case(results)) {
+    const auto has_none = [](const Result& result) { return result.outcome.counters.empty(); };
+    if (std::ranges::all_of(of_case, has_none)) continue;
+    table.add_line("\nCounters of " + case_text(of_case[0]));
+    table.add_row({"variant", "event", "total", "by thread"});
+    for (const Result& result : of_case) {
+      std::string label = label_of(result, of_case);
+      for (const Counter& counter : result.outcome.counters) {
+        std::vector<std::string> row = {
+            std::exchange(label, ""), counter.event,
+            counter.reason.empty() ? std::to_string(counter.total()) : "n/a"};
+        for (const long long count : counter.threads)
+          row.push_back(std::to_string(count));
+        table.add_row(std::move(row));
+        if (!counter.reason.empty()) events_by_reason[counter.reason].insert(counter.event);
+      }
+      for (const auto& [name, value] : derived_figures(result.outcome.counters))
+        table.add_row({"", name, figure(value)});
+    }
+  }
+  if (!events_by_reason.entries().empty()) table.add_line("\nNot counted");
+  for (const auto& [reason, events] : events_by_reason.entries())
+    table.add_line(fmt::format("  {}: {}", join({events.begin(), events.end()}), reason));
+  return table.text();
+}
+
+std::string machine_text(const Machine& machine) {
+  std::string text = fmt::format("CPU: {}, {}\n", machine.cpu, threads_text(machine.cpus));
+  for (const auto& [backend, device] : machine.devices)
+    text += fmt::format("GPU: {}\n", device.name);
+  return text;
+}
+
+std::string faults_text(const std::vector<Result>& results) {
+  std::string text;
+  for (const Result& result : results)
+    if (result.outcome.status == Status::wrong || result.outcome.status == Status::failed)
+      text += fmt::format("  {} {} on {}\n    {}\n", label_of(result, {}),
+                          result.outcome.status == Status::wrong ? "is wrong" : "failed",
+                          case_text(result), result.outcome.reason);
+  return text.empty() ? "" : "\nWrong or failed\n" + printable(text);
+}
+
+std::string skipped_text(const std::vector<Result>& results) {
+  struct Who {
+    std::set<std::string> variants, kernels;
+  };
+  InOrder<Who> by_reason;
+  for (const Result& result : results)
+    if (result.outcome.status == Status::skipped) {
+      by_reason[result.outcome.reason].variants.insert(result.variant);
+      by_reason[result.outcome.reason].kernels.insert(result.kernel);
+    }
+  std::string text;
+  for (const auto& [reason, who] : by_reason.entries())
+    text += fmt::format("  {} of {}: {}\n", join({who.variants.begin(), who.variants.end()}),
+                        who.kernels.size() > 4 ? fmt::format("{} kernels", who.kernels.size())
+                                               : join({who.kernels.begin(), who.kernels.end()}),
+                        reason);
+  return text.empty() ? "" : "\nSkipped\n" + printable(text);
+}
+
+}  // namespace polybench

@@ -1,0 +1,38 @@
+// What the tables of `run` and `check` are made of.
+#pragma once
+
+#include <span>
+
+#include "harness/results/result.hpp"
+
+namespace polybench {
+
+/// Values by key, with the keys in the order of their first use.
+template <class Value> class InOrder {
+ public:
+  Value& operator[](const std::string& key) {
+    const auto [place, is_new] = positions_.try_emplace(key, entries_.size());
+    if (is_new) entries_.emplace_back(key, Value());
+    return entries_[place->second].second;
+  }
+  const auto& entries() const { return entries_; }
+
+ private:
+  std::map<std::string, std::size_t> positions_;
+  std::vector<std::pair<std::string, Value>> entries_;
+};
+
+/// About three significant digits, without an exponent.
+std::string figure(double value);
+std::string threads_text(int threads);
+std::string case_text(const Result& result);
+/// The variant with its threads, and with those knobs that differ between its results on this case.
+std::string label_of(const Result& result, std::span<const Result> of_case);
+
+// Whole sections, each empty where it has nothing to say.
+std::string machine_text(const Machine& machine);
+std::string counters_text(const std::vector<Result>& results);
+std::string faults_text(const std::vector<Result>& results);
+std::string skipped_text(const std::vector<Result>& results);
+
+}  // namespace polybench

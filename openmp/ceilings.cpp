@@ -1,0 +1,95 @@
+// The most that all of the CPU's threads can read and compute, at the native vector width.
+#include <omp.h>
+
+#include <cstring>
+#include <experimental/simd>
+
+#include "harness/api/ceiling_probe.hpp"
+
+namespace polybench {
+namespace {
+
+namespace stdx = std::experimental;
+
+/// Each thread reads the share that it touched first. Some prefetchers do better on several
+/// streams.
+template <int Streams> double read_streams(Block block) {
+  using Words = stdx::native_simd<unsigned>;
+  constexpr std::size_t line = 64 / sizeof(unsigned), page = 4096 / sizeof(unsigned);
+  auto* const words = reinterpret_cast<unsigned*>(block.data);
+  double bytes = 0;
+#pragma omp parallel reduction(+ : bytes)
+  {
+    const std::size_t share = block.bytes / sizeof(unsigned) / omp_get_num_threads() / page * page;
+    // An odd number of lines, so that the streams do not compete for one set of the cache.
+    const std::size_t length = ((share / Streams / line - 1) | 1) * line;
+    unsigned* const first = words + share * omp_get_thread_num();
+    Words seen = 0;
+    for (std::size_t at = 0; at < length; at += line)
+      for (int stream = 0; stream < Streams; stream++)
+        for (std::size_t part = 0; part < line; part += Words::size())
+          seen |= Words(first + stream * length + at + part, stdx::element_aligned);
+    if (all_of(seen == 0)) *first = 0;  // never true; it keeps the loads alive
+    bytes += Streams * length * sizeof(unsigned);
+  }
+  return bytes;
+}
+
+// Enough independent chains to hide the latency of every vector unit, and few enough for the
+// registers.
+#if defined(__AVX512F__) || defined(__aarch64__)
+constexpr int chains = 24;
+#else
+constexpr int chains = 12;
+#endif
+constexpr int steps_a_round = 10'000;
+
+template <class T> T run_chains() {
+  using Pack = stdx::native_simd<T>;
+  // Unknown to the compiler, which could otherwise do the steps itself.
+  const volatile T one = 1;
+  const Pack small = T(one), large = one * T(1 << 20), factor = one / T(2);
+  Pack chain[chains];
+  for (int i = 0; i < chains; i++)
+    chain[i] = small * T(i);
+  for (int step = 0; step < steps_a_round; step++) {
+#pragma GCC unroll 24
+    for (Pack& value : chain)
+      if constexpr (std::is_integral_v<T>)
+        value = min(value + small, large);
+      else
+        value = value * factor + small;
+  }
+  Pack sum = 0;
+  for (const Pack& value : chain)
+    sum += value;
+  return reduce(sum);
+}
+
+/// Rounds are handed out one by one, since cores may differ in speed.
+template <class T> double compute(Block sink, int rounds) {
+  const int all_rounds = rounds * omp_get_max_threads();
+  double total = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : total)
+  for (int round = 0; round < all_rounds; round++)
+    total += run_chains<T>();
+  std::memcpy(sink.data, &total, sizeof total);
+  return 2.0 * stdx::native_simd<T>::size() * chains * steps_a_round * all_rounds;
+}
+
+void start_team() {
+#pragma omp parallel
+  asm volatile("");  // a region with no statement would be dropped
+}
+
+}  // namespace
+
+extern "C" POLYBENCH_EXPORT void polybench_ceiling_probe(CeilingProbe& probe) {
+  probe.reads = {read_streams<1>, read_streams<2>, read_streams<4>, read_streams<8>};
+  probe.arithmetic = {{ElementType::float64, compute<double>},
+                      {ElementType::float32, compute<float>},
+                      {ElementType::int32, compute<int>}};
+  probe.empty_run = start_team;
+}
+
+}  // namespace polybench

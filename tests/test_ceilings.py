@@ -1,0 +1,99 @@
+"""`polybench devices`, and the share of the limit that its ceilings give to results."""
+
+import csv
+import io
+import json
+import os
+
+import pytest
+
+from product import has_gpu, polybench, results
+
+QUICK = ("run", "atax", "--dataset", "MINI", "--repeat", 2, "--threads", 2)
+CPU = (*QUICK, "--variant", "seq,openmp-simple")
+
+
+def at_home(folder):
+    return os.environ | {"XDG_CACHE_HOME": str(folder)}
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    """The folder that the ceilings were kept in, and the machine as it was shown."""
+    home = tmp_path_factory.mktemp("cache")
+    done = polybench("devices", "--measure", "--format", "json", env=at_home(home))
+    assert done.returncode == 0, done.stderr
+    return home, json.loads(done.stdout)["machine"]
+
+
+def plant(measured, folder, bandwidth=1e20, peak=1e20, latency=0):
+    kept = json.loads((measured[0] / "polybench/ceilings.json").read_text())
+    for ceilings in kept["ceilings"].values():
+        ceilings.update(bytes_per_second=bandwidth, latency_seconds=latency)
+        ceilings["operations_per_second"]["double"] = peak
+    (folder / "polybench").mkdir()
+    (folder / "polybench/ceilings.json").write_text(json.dumps(kept))
+    return at_home(folder)
+
+
+def test_ceilings_are_kept_for_later_runs_in_every_format(measured):
+    home, machine = measured
+    assert set(machine["ceilings"]) == ({"cpu", "cuda"} if has_gpu() else {"cpu"})
+    assert set(machine["ceilings"]["cpu"]["operations_per_second"]) == {"float", "double", "int"}
+    assert "read bandwidth" in polybench("devices", env=at_home(home)).stdout
+
+    as_json, as_csv, as_table = (
+        polybench(*CPU, "--format", form, env=at_home(home)).stdout
+        for form in ("json", "csv", "table")
+    )
+    assert json.loads(as_json)["machine"]["ceilings"]["cpu"] == machine["ceilings"]["cpu"]
+    for result in [*json.loads(as_json)["results"], *csv.DictReader(io.StringIO(as_csv))]:
+        assert 0 < float(result["share_of_limit"]) <= 1
+        assert result["bound"] in ("memory", "latency")
+    assert "of limit" in as_table and "not measured" not in as_table
+
+
+@pytest.mark.parametrize(
+    ("ceiling", "bound", "count"),
+    [("bandwidth", "memory", "compulsory_bytes"), ("peak", "arithmetic", "operations")],
+)
+def test_the_share_is_the_least_time_over_the_measured(measured, tmp_path, ceiling, bound, count):
+    for result in results(*CPU, env=plant(measured, tmp_path, **{ceiling: 1e13})):
+        assert result["bound"] == bound
+        share = result[count] / 1e13 / result["seconds"]["median"]
+        assert result["share_of_limit"] == pytest.approx(share)
+
+
+def test_only_a_team_of_threads_is_bound_by_its_start(measured, tmp_path):
+    seq, team = results(*CPU, env=plant(measured, tmp_path, latency=100))
+    assert (seq["bound"], team["bound"], team["share_of_limit"]) == ("memory", "latency", 1)
+
+
+def test_arrays_that_stay_in_a_warm_cache_are_not_bound_by_memory(measured, tmp_path):
+    found = results(*CPU, "--cache", "warm", env=plant(measured, tmp_path, bandwidth=1))
+    assert {result["bound"] for result in found} == {"arithmetic"}
+
+
+def test_another_machine_s_ceilings_are_not_used(measured, tmp_path):
+    environment = plant(measured, tmp_path)
+    file = tmp_path / "polybench/ceilings.json"
+    file.write_text(file.read_text().replace(measured[1]["cpu"], "Another CPU"))
+    assert not any("bound" in result for result in results(*CPU, env=environment))
+    assert "polybench devices --measure" in polybench(*CPU, env=environment).stdout
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": 2}', '{"format": 1, "ceilings": {"a": 1}}'])
+def test_a_damaged_file_of_ceilings_costs_one_warning(tmp_path, text):
+    (tmp_path / "polybench").mkdir()
+    (tmp_path / "polybench/ceilings.json").write_text(text)
+    done = polybench(*CPU, env=at_home(tmp_path))
+    assert (done.returncode, done.stderr.count("\n")) == (0, 1)
+    assert "ignoring" in done.stderr and "of limit" not in done.stdout
+
+
+@pytest.mark.skipif(not has_gpu(), reason="there is no NVIDIA GPU")
+def test_a_gpu_s_share_goes_by_its_own_clock(measured, tmp_path):
+    environment = plant(measured, tmp_path, bandwidth=1e13)
+    (result,) = results(*QUICK, "--variant", "cuda-simple", env=environment)
+    share = result["compulsory_bytes"] / 1e13 / result["device_seconds"]["median"]
+    assert result["share_of_limit"] == pytest.approx(share)
