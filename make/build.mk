@@ -12,7 +12,7 @@ classic_source = $1/$(notdir $1).c
 
 include make/harness.mk
 include make/kernels.mk
-include $(wildcard make/gbench.mk)
+include make/gbench.mk
 
 .PHONY: runnable everything clean clean-kernels
 runnable everything: harness kernels

@@ -9,7 +9,7 @@ wanted=" $* "
 
 tools=(make gcc g++ pkg-config)
 libraries=(libcli11-dev nlohmann-json3-dev libfmt-dev)
-optional=(libopenblas-openmp-dev liblapacke-dev libpapi-dev)
+optional=(libopenblas-openmp-dev liblapacke-dev libpapi-dev libbenchmark-dev)
 python_lists=()
 if [[ $wanted == *" test "* ]]; then
   tools+=(python3 python3-venv)

@@ -1,6 +1,10 @@
 # The polybench program, the back ends and the unit tests.
 HARNESS_FOLDERS := $(filter-out harness/module,$(patsubst %/,%,$(sort $(dir $(wildcard harness/*/*.cpp)))))
 HARNESS_OBJECTS := $(HARNESS_FOLDERS:%=$(BUILD)/%.o)
+# Each of these has a main function.
+CLI_OBJECT := $(BUILD)/harness/cli.o
+GBENCH_OBJECT := $(BUILD)/harness/gbench.o
+CORE_OBJECTS := $(filter-out $(CLI_OBJECT) $(GBENCH_OBJECT),$(HARNESS_OBJECTS))
 TEST_OBJECTS := $(BUILD)/tests/unit.o
 COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
 
@@ -28,12 +32,12 @@ $(COUNTING_LIBRARY_OBJECT): private COMMAND = $(PROJECT_CC) -O2 $(MODULE_FLAGS) 
 $(LIBRARY_OBJECT) $(COUNTING_LIBRARY_OBJECT): utilities/polybench.c $$(if_command_changed)
 	$(call compile,$<)
 
-PROGRAMS := $(BUILD)/polybench $(BUILD)/unit-tests
+PROGRAMS := $(BUILD)/polybench $(BUILD)/polybench-gbench $(BUILD)/unit-tests
 $(PROGRAMS): private COMMAND = $(CXX) $(SANITIZER_FLAGS) -pthread
-$(PROGRAMS): private LIBRARIES = $(if $(filter %-tests,$@),-lgtest_main -lgtest) $(LOCAL_LIBRARIES) \
-  -lfmt $(PAPI_LIBRARIES) -ldl -lrt
-$(BUILD)/polybench: $(HARNESS_OBJECTS)
-$(BUILD)/unit-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/harness/cli.o,$(HARNESS_OBJECTS))
+$(PROGRAMS): private LIBRARIES = $(FRONT_END_LIBRARIES) $(LOCAL_LIBRARIES) -lfmt $(PAPI_LIBRARIES) -ldl -lrt
+$(BUILD)/polybench: $(CLI_OBJECT) $(CORE_OBJECTS)
+$(BUILD)/unit-tests: private FRONT_END_LIBRARIES = -lgtest_main -lgtest
+$(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 $(PROGRAMS): $(COUNTING_LIBRARY_OBJECT) $$(if_command_changed)
 	$(call compile,$(filter %.o,$^))
 
