@@ -3,7 +3,7 @@ PROFILED_SOURCE = $(filter $(VARIANT) $(VARIANT).cu,$(filter %.cu,$(wildcard *.c
 PROFILER ?= $(if $(PROFILED_SOURCE),ncu,perf)
 PROFILED_RUN = --in-process $(call option,--dataset,$(or $(ASKED_DATASET),$(if $(filter --dataset%,$(ARGS)),,LARGE))) \
   $(RUN_OPTIONS)
-PERF_DATA = $(dir $(POLYBENCH))perf.data
+PERF_DATA = $(shell realpath -m --relative-to=. $(dir $(POLYBENCH))perf.data)
 
 # `check` launches the case's kernels with no trial case, flush or delay among them. Locking the
 # clocks would change the GPU for its other users, and give times that no run has.
@@ -11,7 +11,7 @@ profile_with_ncu = ncu --clock-control none --launch-count 100 --print-summary p
   $(POLYBENCH) check $(PROFILED_RUN)
 profile_with_perf = perf record --quiet -o $(PERF_DATA) $(PROFILER_FLAGS) -- \
   $(POLYBENCH) run --cache warm $(PROFILED_RUN) && \
-  perf report -i $(PERF_DATA) --stdio --quiet --sort dso,symbol --percent-limit 1 && \
+  perf report -i $(PERF_DATA) --stdio --quiet --sort dso,symbol --column-widths 7,24,70 --percent-limit 1 && \
   echo 'reference.so and polybench are the checking. For more: perf report -i $(PERF_DATA)'
 
 .PHONY: profile profiler

@@ -40,10 +40,35 @@ def test_options_come_from_a_file_and_the_command_line_wins(tmp_path, text):
 
 
 @pytest.mark.parametrize(
+    "sizes",
+    [
+        "size = {N = [5, 1_000], M = 3}",
+        "[sizes]\nN = [5, 1_000]\nM = 3",
+        "size.N = [5, 1000]\nsize.M = 3",
+    ],
+)
+def test_sizes_may_be_a_table_and_keys_singular_or_plural(tmp_path, sizes):
+    text = 'kernel = "atax"\nvariants = ["seq"]\nseed = 1_000\ncflags = ["-O1", "-g"]\n'
+    (tmp_path / "sweep.toml").write_text(text + sizes)
+    found = results("check", "--config", tmp_path / "sweep.toml")
+    assert [r["sizes"] for r in found] == [{"M": 3, "N": 5}, {"M": 3, "N": 1000}]
+    assert found[0]["seed"] == 1000 and "-O1 -g" in found[0]["compiled_with"]
+
+
+def test_leading_zeros_do_not_make_a_number_octal():
+    options = ["--variant", "openmp-simple", "--threads", "08", "--seed", "010", "--repeat", "09"]
+    [result] = results("run", "atax", "--dataset", "MINI", *options)
+    assert (result["threads"], result["seed"], len(result["seconds"]["samples"])) == (8, 10, 9)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ('datset = "MINI"', "unknown key 'datset': did you mean 'dataset'?"),
-        ("[size]\nN = 4", "unknown table [size]"),
+        ("[sweep]\nN = 4", "unknown table [sweep]"),
+        ("[[run]]\nseed = 1\n[[run]]\nrepeat = 1", "a file holds one run"),
+        ("seed = 18446744073709551616", "is not a whole number from 0 to"),
+        ("timeout = nan", "'nan' is not a number of seconds"),
         ("repeat = 0", "--repeat"),
         ("repeat = [1, 2]", "--repeat"),
         ("repeat =", "repeat has no value"),

@@ -227,6 +227,19 @@ def test_a_class_is_ranked_and_each_file_fails_alone(tmp_path):
     assert not (ROOT / "x").exists() and not (tmp_path / "x").exists()
 
 
+def test_files_from_windows_keep_the_results_readable(tmp_path):
+    names = [os.fsdecode(name) for name in (b"Zo\xe9.c", b"Zo\xeb.c")]
+    (tmp_path / names[0]).write_text(ATAX)
+    (tmp_path / names[1]).write_bytes(b"#error d\xe9j\xe0\n")
+    (tmp_path / "wide.c").write_text(ATAX, encoding="utf-16")
+    _, rows = grade(tmp_path, [*names, "wide.c"])
+    assert (rows["Zo%E9"]["status"], rows["Zo%EB"]["status"]) == ("ok", "failed")
+    assert "UTF-16" in rows["wide"]["reason"]
+    again = ["run", "atax", *QUICK, "--with", names[0], "--output", "kept.json", "--resume"]
+    polybench(*again, cwd=tmp_path)
+    assert "kept 2 of 2" in polybench(*again, cwd=tmp_path).stderr
+
+
 @pytest.mark.full
 def test_eighty_files(tmp_path):
     text = start("atax", "openmp", tmp_path / "start.cpp").read_text()

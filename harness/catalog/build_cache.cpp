@@ -67,8 +67,10 @@ Made make_cached(const fs::path& source, const std::string& product, const MakeS
                  const std::string& appendix) {
   const Folders& folders = Folders::of_this_program();
   const fs::path original = fs::absolute(source);
-  const std::string text =
-      fmt::format("#line 1 {}\n{}\n\n{}", c_string(original), read_text(original), appendix);
+  const std::string code = read_text(original);
+  if (code.find('\0') != std::string::npos)
+    return {false, {}, source.string() + " is not UTF-8 text: if it is UTF-16, save it again"};
+  const std::string text = fmt::format("#line 1 {}\n{}\n\n{}", c_string(original), code, appendix);
   const fs::path folder = folders.build / "cache" /
                           digest_text(join(make_command("", product, settings), "\n") +
                                       headers_in(original.parent_path()) + text);

@@ -1,3 +1,4 @@
+#include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
 
 namespace polybench {
@@ -20,11 +21,11 @@ void add_case_options(CLI::App& command, Request& request) {
   add_list(command, "--size", request.sizes, "N=V,M=V", "Overrides sizes; N=100,200 runs both");
   add_list(command, "--type", request.types, "A,B", "float or double");
   add_list(command, "--threads", request.threads, "N,N", "Thread counts of the OpenMP variants")
-      ->check(CLI::Range(1, most_threads).description(""));
+      ->transform(whole_number(1, most_threads));
   add_list(command, "--knob", request.knobs, "NAME=V,V", "Tuning choices of the tuned variants");
   command.add_option("--seed", request.seed, "Of the random inputs")
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->transform(whole_number(0, UINT64_MAX));
   command.add_option("--reference", request.reference, "Check against this variant, in double")
       ->type_name("VARIANT");
 }
@@ -34,7 +35,7 @@ void add_process_options(CLI::App& command, Request& request) {
       .add_option("--timeout", request.timeout_seconds,
                   "For one run; by default it grows with the work")
       ->type_name("SECONDS")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(positive_seconds());
   command.add_flag("--in-process", request.in_process,
                    "No worker processes: for debuggers and profilers");
   command.add_flag_callback(

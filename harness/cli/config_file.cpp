@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <set>
 #include <sstream>
 
@@ -14,16 +15,32 @@
 namespace polybench {
 namespace {
 
-/// CLI11 2.1 misreads a # in quotes, a list over several lines, and an open quote or bracket. So it
-/// gets each setting on one line and without comments, and what is open is refused here.
+bool is_digit_separator(const std::string& line, std::size_t at) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  return line[at] == '_' && at > 0 && is_digit(line[at - 1]) && is_digit(line[at + 1]);
+}
+
+/// `size = {N = [4, 5], M = 3}` becomes `size = "N=4,5,M=3"`.
+std::string without_inline_table(const std::string& line) {
+  const std::size_t equals = line.find('=');
+  std::string value = trimmed(line.substr(equals + 1));
+  if (!value.starts_with('{') || !value.ends_with('}')) return line;
+  std::erase_if(value, [](char c) { return std::strchr("{}[]\"' \t", c) != nullptr; });
+  return fmt::format("{}= \"{}\"", line.substr(0, equals), value);
+}
+
+/// CLI11 2.1 misreads a # in quotes, a list over several lines, 1_000, an inline table, and an open
+/// quote or bracket. So it gets each setting plain and on one line, and what is open is refused
+/// here.
 std::string one_setting_a_line(const std::string& text) {
   std::string plain;
   int line_number = 0, open_lists = 0;
-  for (const std::string& line : split(text, '\n')) {
+  for (std::string line : split(text, '\n')) {
     line_number++;
     char quote = 0;
     std::size_t end = 0;
     for (; end < line.size() && (quote || line[end] != '#'); end++) {
+      if (!quote && is_digit_separator(line, end)) line.erase(end, 1);
       const char c = line[end];
       if (quote == '"' && c == '\\')
         end++;
@@ -34,10 +51,13 @@ std::string one_setting_a_line(const std::string& text) {
     }
     const std::string kept = trimmed(line.substr(0, end));
     if (quote) throw UsageError(fmt::format("line {} lacks a closing quote", line_number));
+    if (kept.starts_with("[["))
+      throw UsageError(
+          fmt::format("line {} starts a list of tables: a file holds one run", line_number));
     if (open_lists == 0 && !kept.empty() && kept.find('=') == std::string::npos &&
         !kept.ends_with(']'))
       throw UsageError(fmt::format("line {} is not KEY = VALUE", line_number));
-    plain += kept + (open_lists == 0 ? "\n" : " ");
+    plain += without_inline_table(kept) + (open_lists == 0 ? "\n" : " ");
   }
   if (open_lists != 0) throw UsageError("a bracket lacks its partner");
   return plain;
@@ -57,20 +77,40 @@ std::vector<CLI::ConfigItem> read_config(const std::string& file) {
   return items;
 }
 
+/// The option of a key, which may be its singular or its plural.
+std::string option_name(const std::string& key, const std::vector<std::string>& names) {
+  const std::string spelled = replaced(key, "_", "-");
+  for (const std::string& name : names)
+    if (same_name(spelled, name + "s") || same_name(spelled + "s", name)) return name;
+  return match_name("key", spelled, names);
+}
+
+/// The options that take NAME=VALUE may be tables: N = [4, 5] under [size] is size = "N=4,5".
+void unfold_table(CLI::ConfigItem& item) {
+  const std::set<std::string> tables = {"size", "sizes", "knob", "knobs", "define", "defines"};
+  if (item.parents.empty() || !tables.contains(item.parents.back())) return;
+  item.inputs = {item.name + "=" + join(item.inputs, ",")};
+  item.name = item.parents.back();
+  item.parents.pop_back();
+}
+
 void apply_items(CLI::App& command, const std::vector<CLI::ConfigItem>& items) {
   std::vector<std::string> keys;
   for (const CLI::Option* option : command.get_options())
     if (option->get_configurable()) keys.push_back(option->get_single_name());
 
   std::set<std::string> seen;
+  std::vector<std::pair<CLI::Option*, std::vector<std::string>>> settings;
   for (CLI::ConfigItem item : items) {
+    std::erase(item.inputs, "");
+    if (item.inputs.empty()) throw UsageError(item.name + " has no value");
+    if (!seen.insert(item.fullname()).second) throw UsageError(item.name + " is given twice");
+    unfold_table(item);
     if (!item.parents.empty() && item.parents != std::vector{command.get_name()})
       throw UsageError(fmt::format("unknown table [{}]: keys stand at the top, or under [{}]",
                                    join(item.parents, "."), command.get_name()));
-    const std::string key = match_name("key", replaced(item.name, "_", "-"), keys);
-    if (!seen.insert(key).second) throw UsageError(key + " is given twice");
-    std::erase(item.inputs, "");
-    if (item.inputs.empty()) throw UsageError(key + " has no value");
+    const std::string key = option_name(item.name, keys);
+    if (key.ends_with("flags")) item.inputs = {join(item.inputs, " ")};
 
     CLI::Option* option = command.get_option_no_throw("--" + key);
     if (!option) option = command.get_option(key);
@@ -79,8 +119,13 @@ void apply_items(CLI::App& command, const std::vector<CLI::ConfigItem>& items) {
       if (item.inputs == std::vector<std::string>{"false"}) continue;
       throw UsageError(key + " must be true or false");
     }
-    option->add_result(item.inputs)->run_callback();
+    settings.emplace_back(option, item.inputs);
   }
+  // Only now, since an option that has a value would pass for one from the command line.
+  for (const auto& [option, values] : settings)
+    option->add_result(values);
+  for (const auto& [option, values] : settings)
+    if (!option->get_callback_run()) option->run_callback();
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
@@ -38,7 +39,7 @@ void add_timing_options(CLI::App& command, Request& request) {
   command
       .add_option("--repeat", request.method.repeat, "Samples; by default until the median is sure")
       ->type_name("N")
-      ->check(CLI::Range(1, most_repeats).description(""));
+      ->transform(whole_number(1, most_repeats));
   Method& method = request.method;
   add_choice(
       command, "--cache", "cache state", {"cold", "warm"},

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "harness/plan/settings.hpp"
+#include "harness/results/columns.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -32,6 +33,15 @@ std::vector<fs::path> source_files(const std::vector<std::string>& given) {
   return files;
 }
 
+/// A name that is not UTF-8 must stay apart from others, and read back from a results file.
+std::string spelled_out(const std::string& name) {
+  if (as_utf8(name) == name) return name;
+  std::string spelled;
+  for (const unsigned char c : name)
+    spelled += c > 127 ? fmt::format("%{:02X}", c) : std::string(1, c);
+  return spelled;
+}
+
 /// A file goes by its stem, or else by its path.
 std::vector<std::string> name_files(const std::vector<fs::path>& files,
                                     const std::set<std::string>& taken) {
@@ -43,7 +53,7 @@ std::vector<std::string> name_files(const std::vector<fs::path>& files,
   std::vector<std::string> names;
   for (const fs::path& file : files) {
     const bool is_alone = stems.count(lower_case(file.stem().string())) == 1;
-    names.push_back(taken.contains(file) ? "." / file : is_alone ? file.stem() : file);
+    names.push_back(spelled_out(taken.contains(file) ? "." / file : is_alone ? file.stem() : file));
   }
   return names;
 }
@@ -82,7 +92,7 @@ void warn_if_unused(const std::string& macro, const std::vector<fs::path>& files
 std::vector<Variant> own_variants(const Request& request, const std::vector<Kernel>& kernels,
                                   const std::set<std::string>& taken) {
   if (!request.own_files.empty() && kernels.size() != 1)
-    throw UsageError("--with needs the name of the one kernel that the files are for");
+    throw UsageError("name the one kernel that the files are for, before --with");
   if (request.own_files.empty() && !request.macros.empty())
     throw UsageError("-D is for the files given to --with; built-in variants have --knob");
   require_fit(request.compilers, kernels);
