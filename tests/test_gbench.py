@@ -41,13 +41,14 @@ def test_rates_are_the_kernel_s_counts_over_the_manual_time(variant):
     seconds = found["real_time"] * 1e-6
     assert found["operations_per_second"] * seconds == pytest.approx(case["operations"])
     assert found["bytes_per_second"] * seconds == pytest.approx(case["compulsory_bytes"])
-    assert ("device_seconds" in found) == variant.startswith("cuda")
+    assert ("device_seconds" in found) == has_gpu()
 
 
 def test_repetitions_are_measured_apart():
-    found = benchmarks("atax/seq/MINI/float", ONE_SAMPLE, "--benchmark_repetitions=5")
+    options = ["--benchmark_repetitions=5", "--benchmark_time_unit=ms"]
+    found = benchmarks("atax/seq/MINI/float", ONE_SAMPLE, *options)
     runs = [entry for entry in found if entry["run_type"] == "iteration"]
-    assert [run["iterations"] for run in runs] == [1] * 5
+    assert [(run["iterations"], run["time_unit"]) for run in runs] == [(1, "ms")] * 5
     assert len({run["real_time"] for run in runs}) > 1
     assert "median" in [entry.get("aggregate_name") for entry in found]
 

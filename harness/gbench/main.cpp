@@ -72,10 +72,9 @@ class Suite {
     const std::string name =
         join({subject.kernel, subject.variant, subject.dataset, name_of(subject.type)}, "/");
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
-    benchmark::RegisterBenchmark(name.c_str(),
-                                 [this, subject](benchmark::State& state) { run(state, subject); })
-        ->UseManualTime()
-        ->Unit(benchmark::kMicrosecond);
+    benchmark::RegisterBenchmark(name.c_str(), [this, subject](benchmark::State& state) {
+      run(state, subject);
+    })->UseManualTime();
   }
 
   void run(benchmark::State& state, const Subject& subject) {
@@ -94,9 +93,17 @@ class Suite {
     const auto rate = benchmark::Counter::kIsIterationInvariantRate;
     state.counters["operations_per_second"] = {result.operations, rate};
     state.counters["bytes_per_second"] = {result.compulsory_bytes, rate};
-    if (outcome.device_seconds) state.counters["device_seconds"] = outcome.device_seconds->median;
-    if (const auto limit = limit_of(result, machine_))
+    // The library's CSV writer aborts on a counter that the first benchmark lacked.
+    if (!machine_.devices.empty())
+      state.counters["device_seconds"] = outcome.device_seconds.value_or(*outcome.seconds).median;
+    if (const auto limit = limit_of(result, machine_); limit && has_all_ceilings())
       state.counters["share_of_limit"] = limit->share;
+  }
+
+  bool has_all_ceilings() const {
+    return ceilings_of(machine_, "") && std::ranges::all_of(machine_.devices, [&](const auto& gpu) {
+             return ceilings_of(machine_, gpu.first) != nullptr;
+           });
   }
 
   Machine machine_ = describe_machine();
@@ -110,7 +117,10 @@ ExitStatus run_benchmarks(std::vector<char*> arguments) {
   const bool only_lists = std::ranges::any_of(arguments, [](std::string_view argument) {
     return argument == "--benchmark_list_tests" || argument == "--benchmark_list_tests=true";
   });
-  std::string min_time = default_min_time;
+  // Defaults go first, so that the user's own flags win.
+  std::string min_time = default_min_time, time_unit = "--benchmark_time_unit=us";
+  if (!std::getenv("BENCHMARK_TIME_UNIT"))
+    arguments.insert(arguments.begin() + 1, time_unit.data());
   if (!std::getenv("BENCHMARK_MIN_TIME")) arguments.insert(arguments.begin() + 1, min_time.data());
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
