@@ -60,6 +60,18 @@ def test_options_of_layout_leave_the_dump_as_it_is(kernel, library, tmp_path):
 
 
 @each_kernel
+def test_the_classic_program_counts_the_operations_that_the_harness_does(kernel, library, tmp_path):
+    spy = tmp_path / "spy.c"
+    spy.write_text(
+        "#include <polybench.h>\n#include <stdio.h>\n__attribute__((destructor)) void tell(void) "
+        '{ fprintf(stderr, "%f", polybench_program_total_flops); }'
+    )
+    told = dump_of(kernel, library, tmp_path, spy, "-O0", "-DMINI_DATASET").split(b"\n")[-1]
+    [result] = results("check", kernel, "--dataset", "MINI", "--variant", "seq")
+    assert float(told) == pytest.approx(result["operations"])
+
+
+@each_kernel
 def test_int_is_a_compile_error_where_it_makes_no_sense(kernel):
     built = compile_classic(kernel, "-DDATA_TYPE_IS_INT", "-fsyntax-only")
     assert ("int makes no sense" in built.stderr) == (kernel not in ("floyd-warshall", "nussinov"))

@@ -1,0 +1,49 @@
+"""The manual says what the product does."""
+
+import json
+import math
+import re
+
+import pytest
+
+from product import FOLDERS, ROOT, polybench, results
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EPSILON = {"double": 2.0**-52, "float": 2.0**-23, "int": 0}
+BYTES = {"double": 8, "float": 4, "int": 4}
+
+
+def rows_of(kernel):
+    lines = (ROOT / "docs/kernels.md").read_text().splitlines()
+    return [line[2:-2].split(" | ")[1:] for line in lines if line.startswith(f"| {kernel} |")]
+
+
+def evaluate(formula, **names):
+    signs = str.maketrans({"·": "*", "−": "-", "²": "**2", "³": "**3"})
+    code = re.sub(r"√(\w+|\(.*?\))", r"sqrt(\1)", formula.translate(signs))
+    return eval(code, {"sqrt": math.sqrt, **names})
+
+
+@pytest.mark.parametrize("kernel", FOLDERS)
+def test_counts_and_tolerances(kernel):
+    _, operations, elements, tolerance = rows_of(kernel)[0]
+    options = ["--dataset", "MINI", "--type", "float,double,int", "--variant", "seq"]
+    for result in results("check", kernel, *options):
+        sizes, epsilon = result["sizes"], EPSILON[result["type"]]
+        names = {**sizes, "K": min(sizes.values()), "ε": epsilon}
+        assert evaluate(operations, **names) == pytest.approx(result["operations"])
+        assert evaluate(elements, **names) * BYTES[result["type"]] == result["compulsory_bytes"]
+        assert evaluate(tolerance, **names) * epsilon == pytest.approx(result["tolerance"], abs=0)
+
+
+def test_sizes():
+    for kernel in json.loads(polybench("list", "--format", "json").stdout)["kernels"]:
+        datasets = list(kernel["datasets"].values())
+        listed = [datasets[0], *(sizes.values() for sizes in datasets)]
+        assert rows_of(kernel["kernel"])[1] == [" ".join(map(str, cell)) for cell in listed]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^):#]+)[#)]", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
