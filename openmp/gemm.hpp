@@ -35,6 +35,8 @@ template <class T> class Blocking {
     const Index panels = ceil_div(n, cols), fitting = std::max<Index>(elements_ / depth / cols, 1);
     return ceil_div(panels, ceil_div(panels, fitting)) * cols;
   }
+  /// The deepest block of the given width.
+  Index depth_for(Index width) const { return std::clamp(elements_ / width, cols, deepest_); }
   /// Room for a block of any B of at most k rows and n columns.
   Index room(Index k, Index n) const {
     const Index depth = round_up(std::min(k, deepest_), gemm_core::tile_rows);

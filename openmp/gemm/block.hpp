@@ -6,9 +6,6 @@
 
 namespace openmp::gemm_core {
 
-/// The most columns of A that one pass over C takes in.
-inline constexpr Index deepest_slab = 512;
-
 /// `depth` columns of A from column k, and the same rows of B.
 struct Slab {
   Index k, depth;
@@ -40,9 +37,7 @@ void multiply_block(const Left& A, Slab slab, Panels<T> b, Scaling<T> scaling, M
     if (strip == 0) lookahead.add(C.block(now.i, part.left, now.rows, first_width(now.i)));
     lookahead.add(C.block(next.i, part.left, next.rows, first_width(next.i + next.rows - 1)));
     A.announce(next, lookahead);
-    const Index first = upcoming.rows() * strip / strips;
-    const Index count = upcoming.rows() * (strip + 1) / strips - first;
-    lookahead.add(upcoming.block(first, 0, count, upcoming.cols()));
+    lookahead.add(piece_of(upcoming, strip, strips));
 
     multiply_strip(now.depth, A.strip(now, buffer), b.from(now.k - slab.k, 0),
                    {scaling.alpha, now.k == A.first_k(now.i) ? scaling.beta : 1},

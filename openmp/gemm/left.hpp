@@ -7,6 +7,9 @@
 
 namespace openmp::gemm_core {
 
+/// The most columns of A that one pass over C takes in, and that a buffer for a strip holds.
+inline constexpr Index deepest_slab = 512;
+
 /// At most `tile_rows` rows from row i, and `depth` columns from column k.
 struct Window {
   Index i, k, rows, depth;

@@ -13,6 +13,15 @@ using polybench::Matrix;
 
 inline constexpr Index line_bytes = 64;
 
+/// One of several equal pieces: a band of rows, or of columns where the rows are too few.
+template <class T> Matrix<T> piece_of(Matrix<T> whole, Index piece, Index pieces) {
+  const bool by_rows = whole.rows() >= pieces;
+  const Index length = by_rows ? whole.rows() : whole.cols();
+  const Index first = length * piece / pieces, count = length * (piece + 1) / pieces - first;
+  return by_rows ? whole.block(first, 0, count, whole.cols())
+                 : whole.block(0, first, whole.rows(), count);
+}
+
 class Lookahead {
  public:
   /// A place in the list that moves by a fraction of a line at a time.

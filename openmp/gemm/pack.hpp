@@ -48,4 +48,23 @@ template <class T> [[gnu::noinline]] void pack(Operand<T> B, Panels<T> panels) {
   }
 }
 
+/// Copies packed panels into a matrix, or into its transpose.
+template <class T> [[gnu::noinline]] void unpack(Panels<T> panels, Matrix<T> to, bool transposed) {
+  const Index depth = transposed ? to.cols() : to.rows();
+  const Index width = transposed ? to.rows() : to.cols();
+  for (Index j = 0; j < width; j += tile_cols<T>) {
+    const Matrix<T> panel = panel_of(panels, j, depth, width);
+    if (transposed)
+      transpose<T>(panel, to.block(j, 0, panel.cols(), depth));
+    else if (panel.cols() == tile_cols<T>)
+      for (Index k = 0; k < depth; k++)
+#pragma GCC unroll 3
+        for (Index w = 0; w < tile_cols<T>; w += lanes<T>)
+          store(to[k] + j + w, load(panel[k] + w));
+    else
+      for (Index k = 0; k < depth; k++)
+        std::copy_n(panel[k], panel.cols(), to[k] + j);
+  }
+}
+
 }  // namespace openmp::gemm_core

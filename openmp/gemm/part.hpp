@@ -40,8 +40,8 @@ inline Part share_of(Part part, int thread, int team, Index row_step, Index col_
     part = part.trimmed();
     // Columns cost more than rows, as B is packed.
     const bool cut_cols = 4 * part.cols() >= 3 * part.rows() && part.cols() > col_step;
-    Index Part::*const begin = cut_cols ? &Part::left : &Part::top;
-    Index Part::*const end = cut_cols ? &Part::right : &Part::bottom;
+    Index Part::* const begin = cut_cols ? &Part::left : &Part::top;
+    Index Part::* const end = cut_cols ? &Part::right : &Part::bottom;
     const Index step = cut_cols ? col_step : row_step;
 
     const int first_team = team / 2;

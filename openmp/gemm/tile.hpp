@@ -2,6 +2,8 @@
 // stream past it.
 #pragma once
 
+#include <numeric>
+
 #include "openmp/gemm/lookahead.hpp"
 
 namespace openmp::gemm_core {
@@ -10,6 +12,9 @@ namespace openmp::gemm_core {
 inline constexpr Index tile_rows = vector_registers == 32 ? 8 : 6;
 inline constexpr int tile_vectors = vector_registers == 32 ? 3 : 2;
 template <class T> inline constexpr Index tile_cols = tile_vectors * lanes<T>;
+
+/// The side of the smallest square that whole tiles cover.
+template <class T> inline constexpr Index tile_square = std::lcm(tile_rows, tile_cols<T>);
 
 /// The micro-kernel takes this many steps in k for each line of the lookahead.
 inline constexpr int steps_per_prefetch = vector_registers == 32 ? 2 : 4;
@@ -99,7 +104,8 @@ template <class T>
                                       Matrix<T> C, Index first_width, Lookahead& lookahead) {
   constexpr Index cols = tile_cols<T>;
   const Index end = std::min(C.cols(), first_width + C.rows() - 1);
-  auto cursor = lookahead.spread_over(polybench::ceil_div(end, cols) * (depth / steps_per_prefetch));
+  auto cursor =
+      lookahead.spread_over(polybench::ceil_div(end, cols) * (depth / steps_per_prefetch));
   for (Index j = 0; j < end; j += cols, b.data += b.stride) {
     const Index vectors = polybench::ceil_div(std::min(cols, end - j), lanes<T>);
     const auto multiply = vectors == 1   ? multiply_tile<1, T>

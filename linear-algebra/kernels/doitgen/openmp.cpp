@@ -31,10 +31,9 @@ template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
       std::copy_n(rows.data(), rows.size(), copies[thread].data());
       for (Index j = 0; j < np; j += width)
         for (Index k = 0; k < np; k += depth)
-          multiply_block<T>(General<T>{copies[thread]}, {k, std::min(depth, np - k)},
-                            packed.from(k, j), {1, 0}, rows,
-                            {0, rows.rows(), j, std::min(j + width, np)},
-                            std::exchange(upcoming, {}));
+          multiply_block<T>(
+              General<T>{copies[thread]}, {k, std::min(depth, np - k)}, packed.from(k, j), {1, 0},
+              rows, {0, rows.rows(), j, std::min(j + width, np)}, std::exchange(upcoming, {}));
     }
   }
 }

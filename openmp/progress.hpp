@@ -1,0 +1,38 @@
+// Tickets and progress counters, for tasks that wait only for tasks with earlier tickets. Those are
+// already running, so no team can deadlock, however few cores it has.
+#pragma once
+
+#include <sched.h>
+
+#include <atomic>
+
+#include "openmp/variant.hpp"
+
+namespace openmp {
+
+/// Counters that start at 0 and only grow, each in a cache line of its own.
+class Progress {
+ public:
+  Progress(Context& cpu, Index counters) : words_(cpu.counters(counters * spacing)) {}
+
+  Index take_ticket(Index counter = 0) const { return at(counter).fetch_add(1); }
+  Index reached(Index counter) const { return at(counter).load(std::memory_order_acquire); }
+  void publish(Index counter, Index value) const {
+    at(counter).store(value, std::memory_order_release);
+  }
+
+  void wait_for(Index counter, Index value) const {
+    // The thread that is waited for may need this core.
+    for (Index polls = 1; reached(counter) < value; polls++)
+      if (polls % polls_per_yield == 0) sched_yield();
+  }
+
+ private:
+  static constexpr Index spacing = 128 / sizeof(unsigned), polls_per_yield = 1 << 16;
+  std::atomic_ref<unsigned> at(Index counter) const {
+    return std::atomic_ref(words_[counter * spacing]);
+  }
+  Vector<unsigned> words_;
+};
+
+}  // namespace openmp
