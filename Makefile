@@ -1,6 +1,7 @@
-# make deps run    install what is missing, build, measure every kernel at MEDIUM
+# make deps run    install what is missing, build, measure every kernel at MEDIUM, write a report
 # make help        the other goals and the settings
 DATASET ?= MEDIUM
+RUN_COMMAND = make/run_and_report.sh '$(BUILD)'
 include make/goals.mk
 
 .DEFAULT_GOAL := build

@@ -10,9 +10,9 @@ wanted=" $* "
 tools=(make gcc g++ pkg-config)
 libraries=(libcli11-dev nlohmann-json3-dev libfmt-dev)
 optional=(libopenblas-openmp-dev liblapacke-dev libpapi-dev libbenchmark-dev)
-python_lists=()
+optional+=(python3 python3-venv)
+python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
-  tools+=(python3 python3-venv)
   libraries+=(libgtest-dev)
   optional+=(clang-19 libomp-19-dev)
   python_lists+=(make/requirements-test.txt)
@@ -98,11 +98,22 @@ else
   fi
 fi
 
-for list in "${python_lists[@]}"; do
-  installed=$build/venv/$(basename "$list")
-  cmp -s "$list" "$installed" && continue
-  say "installing $(grep -v '^#' "$list" | xargs) into $build/venv"
-  [[ -x $build/venv/bin/pip ]] || python3 -m venv "$build/venv"
-  "$build/venv/bin/pip" install -q -r "$list"
-  cp "$list" "$installed"
-done
+install_python_lists() {
+  for list in "${python_lists[@]}"; do
+    installed=$build/venv/$(basename "$list")
+    cmp -s "$list" "$installed" && continue
+    say "installing $(grep -v '^#' "$list" | xargs) into $build/venv"
+    [[ -x $build/venv/bin/pip ]] || python3 -m venv "$build/venv" >&2 || return
+    "$build/venv/bin/pip" install -q --disable-pip-version-check --retries 1 -r "$list" || return
+    cp "$list" "$installed"
+  done
+}
+
+had_venv=$([[ ! -e $build/venv ]] || echo yes)
+if ! install_python_lists; then
+  # A half-made one would hide the packages of the system's Python.
+  [[ $had_venv ]] || rm -rf "$build/venv"
+  [[ $wanted != *" test "* ]] || exit 1
+  say "going on without the packages of reports; to get them:" \
+    "sudo apt-get install python3-matplotlib python3-scipy python3-jinja2"
+fi

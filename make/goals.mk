@@ -27,7 +27,8 @@ RUN_OPTIONS = $(KERNEL) \
 # A dataset in ARGS replaces the default one, and `check` has none.
 ASKED_DATASET = $(or $(DATASET_IN_FLAGS),$(if $(filter-out file,$(origin DATASET)),$(DATASET)))
 RUN_DATASET = $(or $(ASKED_DATASET),$(if $(filter --dataset%,$(ARGS)),,$(DATASET)))
-RUN ?= $(POLYBENCH) run $(call option,--dataset,$(RUN_DATASET)) $(RUN_OPTIONS)
+RUN_COMMAND ?= $(POLYBENCH) run
+RUN ?= $(RUN_COMMAND) $(call option,--dataset,$(RUN_DATASET)) $(RUN_OPTIONS)
 BEFORE_RUN ?= build
 
 .PHONY: build run check

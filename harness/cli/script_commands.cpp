@@ -1,0 +1,44 @@
+// `report` and `compare` are written in Python, in scripts/, which also parses their options.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "harness/catalog/catalog.hpp"
+#include "harness/cli/command.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+namespace {
+
+/// Becomes the script, so it returns only if Python cannot be started.
+ExitStatus hand_to_python(const std::string& command, const std::vector<std::string>& arguments) {
+  const Folders& folders = Folders::of_this_program();
+  const std::string own_python = folders.build / "venv/bin/python";
+  std::vector<std::string> words = {access(own_python.c_str(), X_OK) == 0 ? own_python : "python3",
+                                    folders.source / "scripts", command};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); i++)
+    pointers[i] = words[i].data();
+  execvp(pointers[0], pointers.data());
+  warn(fmt::format("{} needs Python 3 ({}): run `make deps` in {}", command, std::strerror(errno),
+                   folders.source.string()));
+  return nothing_can_run;
+}
+
+Command::Action set_up_script(CLI::App& options) {
+  options.set_help_flag();
+  options.prefix_command();
+  return [&options] { return hand_to_python(options.get_name(), options.remaining()); };
+}
+
+const RegisteredCommand report_command({"report", "Turn results files into a page with figures", 32,
+                                        set_up_script});
+const RegisteredCommand compare_command({"compare",
+                                         "Say what got faster or slower between two runs", 33,
+                                         set_up_script});
+
+}  // namespace
+}  // namespace polybench

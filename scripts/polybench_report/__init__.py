@@ -1,0 +1,1 @@
+"""Reports on results files, and comparisons between them."""

@@ -1,0 +1,170 @@
+"""`polybench compare`: what it warns of and prints."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from statistics import geometric_mean
+
+from .model import Result, ResultsFile, grouped
+from .reading import read_results
+from .study import size_name, threads_text
+from .table import WRITERS, Table, as_text
+from .text import UsageError, counted, listed, seconds_text, settings_text, warn, with_details
+from .verdicts import LEAST_SAMPLES, Pair, Verdict, judge, pair_up
+
+REGRESSIONS = (Verdict.SLOWER, Verdict.BROKEN)
+
+
+def change_text(old: str, new: str) -> str:
+    """Of long lines of flags, only the words that differ."""
+    if old.startswith("-") or " -" in old:
+        old_words, new_words = old.split(), new.split()
+        gone = " ".join(word for word in old_words if word not in new_words)
+        come = " ".join(word for word in new_words if word not in old_words)
+        old, new = (gone, come) if gone or come else (old, new)
+    return f"'{old}' in the old run, '{new}' in the new"
+
+
+def method_of(result: Result) -> dict[str, str]:
+    method = {
+        name: result.method.get(name, "")
+        for name in ("cache", "timer", "scheduling", "memory", "pinning")
+    }
+    return method | {"seed": str(result.case.seed), "flags": result.method.get("compiled with", "")}
+
+
+def differences(old: ResultsFile, new: ResultsFile, pairs: list[Pair]) -> list[str]:
+    old_facts, new_facts = old.machine.facts, new.machine.facts
+    found = [
+        f"the runs differ in {name}: {change_text(old_facts[name], new_facts[name])}"
+        for name in old_facts
+        if name != "revision" and old_facts[name] != new_facts.get(name, old_facts[name])
+    ]
+    changes = [
+        (name, before, after, pair.old.variant)
+        for pair in pairs
+        if pair.times and pair.old and pair.new
+        for (name, before), after in zip(
+            method_of(pair.old).items(), method_of(pair.new).values(), strict=True
+        )
+        if before != after
+    ]
+    for (name, text), same in grouped(changes, lambda c: (c[0], change_text(c[1], c[2]))).items():
+        found.append(f"{listed((c[3] for c in same), 4)}: the runs differ in {name}: {text}")
+    return found
+
+
+def change_percent(ratio: float) -> str:
+    return f"{ratio - 1:+.1%}"
+
+
+def outcome_text(result: Result | None) -> str:
+    return (
+        ""
+        if not result
+        else seconds_text(result.seconds.value)
+        if result.seconds
+        else result.status
+    )
+
+
+def table_of(verdicts: dict[Pair, Verdict]) -> Table:
+    def cells(pair: Pair) -> dict[str, str]:
+        result = pair.either
+        threads = threads_text(max(side.threads for side in (pair.old, pair.new) if side))
+        return {
+            "kernel": result.case.kernel,
+            "type": result.case.type,
+            "size": size_name(result),
+            "variant": with_details(result.variant, [threads]),
+        }
+
+    rows = []
+    for same in grouped(verdicts, lambda pair: tuple(cells(pair).values())).values():
+        has_seeds = len({pair.either.case.seed for pair in same}) > 1
+        rows += [
+            cells(pair)
+            | {
+                "knobs": settings_text(pair.either.knobs) if len(same) > 1 else "",
+                "seed": str(pair.either.case.seed) if has_seeds else "",
+                "old": outcome_text(pair.old),
+                "new": outcome_text(pair.new),
+                "time": change_percent(pair.ratio) if pair.ratio else "",
+                "verdict": verdicts[pair].value,
+            }
+            for pair in same
+        ]
+    return Table.of("comparison", "Change in time from the old run to the new", rows)
+
+
+def record_of(pair: Pair, verdict: Verdict) -> dict[str, object]:
+    def side(result: Result | None) -> dict[str, object] | None:
+        if not result:
+            return None
+        return {
+            "status": result.status,
+            "threads": result.threads or None,
+            "knobs": dict(result.knobs),
+            "seed": result.case.seed,
+            "median": result.seconds.value if result.seconds else None,
+            "samples": len(result.seconds.samples) if result.seconds else 0,
+        }
+
+    result = pair.either
+    return {
+        "kernel": result.case.kernel,
+        "variant": result.variant,
+        "type": result.case.type,
+        "sizes": dict(result.case.sizes),
+        "old": side(pair.old),
+        "new": side(pair.new),
+        "ratio": pair.ratio,
+        "verdict": verdict.value,
+    }
+
+
+def summary_text(verdicts: dict[Pair, Verdict], ratios: list[float], threshold: float) -> str:
+    counts = Counter(verdicts.values())
+    always = (Verdict.FASTER, Verdict.SLOWER, Verdict.SAME)
+    tally = ", ".join(f"{counts[v]} {v.value}" for v in Verdict if counts[v] or v in always)
+    lines = [f"{tally}; the threshold is {threshold:g}%"]
+    if ratios:
+        mean = geometric_mean(ratios)
+        lines.append(
+            f"Geometric mean of new time over old: {mean:.3f} ({change_percent(mean)}), "
+            f"of {counted(len(ratios), 'result')}"
+        )
+    if counts[Verdict.TOO_FEW]:
+        lines.append(f"A verdict needs {LEAST_SAMPLES} samples in each run: use --repeat")
+    return "\n".join(lines)
+
+
+def compare(options: Namespace) -> int:
+    old, new = read_results(options.old), read_results(options.new)
+    pairs = pair_up(old.results, new.results)
+    if not any(pair.old and pair.new for pair in pairs):
+        raise UsageError(
+            f"'{old.name}' and '{new.name}' have no result in common: kernel, variant, type, sizes "
+            "and threads must be the same"
+        )
+    verdicts = {pair: judge(pair, options.threshold / 100) for pair in pairs}
+    ratios = [pair.ratio for pair in pairs if pair.ratio]
+    regressions = sum(verdict in REGRESSIONS for verdict in verdicts.values())
+    warnings = differences(old, new, pairs)
+    for warning in warnings:
+        warn(f"warning: {warning}")
+
+    if options.format == "json":
+        document = {
+            "threshold_percent": options.threshold,
+            "geometric_mean": geometric_mean(ratios) if ratios else None,
+            "regressions": regressions,
+            "warnings": warnings,
+            "results": [record_of(pair, verdict) for pair, verdict in verdicts.items()],
+        }
+        print(json.dumps(document, indent=1))
+    else:
+        summary = summary_text(verdicts, ratios, options.threshold)
+        print(WRITERS.get(options.format, as_text)(table_of(verdicts)))
+        print("% " + summary.replace("\n", "\n% ") if options.format == "tex" else summary)
+    return 1 if regressions and options.fail_on_regression else 0

@@ -1,0 +1,152 @@
+"""What a results file holds."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import bdtr as binomial_cdf  # type: ignore[import-untyped]
+
+Settings = tuple[tuple[str, int], ...]
+Samples = NDArray[np.float64]
+STATUSES = ("ok", "wrong", "failed", "skipped")
+
+
+@cache
+def interval_rank(count: int) -> int:
+    """The sign test's 95% interval starts at this sample; 0 if there is none."""
+    return int(np.count_nonzero(binomial_cdf(np.arange(count), count, 0.5) <= 0.025))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its interval, which is the value alone where there is none."""
+
+    value: float
+    low: float
+    high: float
+
+    @staticmethod
+    def exactly(value: float) -> "Estimate":
+        return Estimate(value, value, value)
+
+    def over(self, other: "Estimate") -> "Estimate":
+        if other is self:
+            return Estimate.exactly(1)
+        if self.low == self.high or other.low == other.high:
+            return Estimate.exactly(self.value / other.value)
+        return Estimate(self.value / other.value, self.low / other.high, self.high / other.low)
+
+
+@dataclass(frozen=True)
+class Timing(Estimate):
+    """The median of some samples."""
+
+    samples: Samples
+
+    @staticmethod
+    def of(samples: Samples) -> "Timing":
+        ordered, count = np.sort(samples), len(samples)
+        median = float(ordered[(count - 1) // 2] + ordered[count // 2]) / 2
+        if rank := interval_rank(count):
+            return Timing(median, float(ordered[rank - 1]), float(ordered[-rank]), samples)
+        return Timing(median, median, median, samples)
+
+
+@dataclass(frozen=True)
+class Ceilings:
+    bytes_per_second: float
+    operations_per_second: dict[str, float]
+    latency_seconds: float
+
+
+@dataclass(frozen=True)
+class Machine:
+    host: str
+    #: By back end.
+    gpus: dict[str, str]
+    #: By back end, or "cpu".
+    ceilings: dict[str, Ceilings]
+    #: All that is known of it, as text by title.
+    facts: dict[str, str]
+
+
+class Case(NamedTuple):
+    """Times are only ever divided by others of the same case."""
+
+    host: str
+    kernel: str
+    type: str
+    cache: str
+    seed: int
+    sizes: Settings
+
+
+@dataclass(eq=False)
+class Result:
+    file: str
+    case: Case
+    dataset: str
+    variant: str
+    #: 0 for a variant that has none to choose.
+    threads: int
+    knobs: Settings
+    status: str
+    reason: str
+    device: str
+    ceilings: Ceilings | None
+    #: How it was compiled, checked and timed, by title.
+    method: dict[str, str]
+    operations: float
+    compulsory_bytes: float
+    seconds: Timing | None
+    device_seconds: Timing | None
+    copy_in: Timing | None
+    copy_out: Timing | None
+    share_of_limit: float | None
+    bound: str
+    #: Totals by event, and the ratios between them.
+    counters: dict[str, float]
+    #: Reasons by event.
+    not_counted: dict[str, str]
+
+    @property
+    def time(self) -> Timing:
+        assert self.seconds
+        return self.seconds
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device_seconds is not None
+
+    @property
+    def is_faulty(self) -> bool:
+        return self.status in ("wrong", "failed")
+
+    @property
+    def with_copies(self) -> float | None:
+        if self.seconds and self.copy_in and self.copy_out:
+            return self.copy_in.value + self.seconds.value + self.copy_out.value
+        return None
+
+
+@dataclass(frozen=True)
+class ResultsFile:
+    name: str
+    machine: Machine
+    baseline: str
+    results: list[Result]
+
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """The keys are in the order of their first use."""
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -1,0 +1,178 @@
+"""`polybench report`: gathers the sections, and writes the page and the files beside it."""
+
+import base64
+import io
+import re
+import warnings
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from . import style
+from .model import STATUSES, Result, ResultsFile
+from .reading import read_results
+from .section import Chart, Section
+from .sections.counters import counter_section
+from .sections.limits import roofline_section, share_section
+from .sections.record import fault_section, machine_section, result_section
+from .sections.sizes import size_section
+from .sections.speedups import speedup_section
+from .sections.threads import thread_section
+from .sections.transfers import transfer_section
+from .study import Study
+from .table import WRITERS
+from .text import UsageError, counted, listed, printable
+
+#: Of one section. It bounds the time of a report; tables are never cut.
+MOST_FIGURES = 8
+FIGURE_SECTIONS = (
+    speedup_section,
+    size_section,
+    thread_section,
+    transfer_section,
+    roofline_section,
+    share_section,
+    counter_section,
+)
+FILTERS: dict[str, Callable[[Result], str]] = {
+    "kernel": lambda result: result.case.kernel,
+    "variant": lambda result: result.variant,
+    "dataset": lambda result: result.dataset,
+    "type": lambda result: result.case.type,
+}
+# Without dates, the same results give the same files.
+METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+#: In the folder beside the page: the names of the files that the last report wrote there.
+CONTENTS = ".contents"
+
+
+def read_all(paths: list[Path]) -> list[ResultsFile]:
+    paths = list({path.absolute(): path for path in paths}.values())
+    names = Counter(path.name for path in paths)
+    return [read_results(path, path.name if names[path.name] == 1 else None) for path in paths]
+
+
+def chosen_results(files: list[ResultsFile], options: Namespace) -> list[Result]:
+    results = [result for file in files for result in file.results]
+    for option, name_of in FILTERS.items():
+        if asked := [name.lower() for name in getattr(options, option) or ()]:
+            known = {name_of(result).lower(): name_of(result) for result in results}
+            if unknown := [name for name in asked if name not in known]:
+                choice = listed(filter(None, known.values()), 40) or "none"
+                raise UsageError(f"no result has the {option} '{unknown[0]}'; there are: {choice}")
+            results = [result for result in results if name_of(result).lower() in asked]
+    return results
+
+
+def sections_of(study: Study) -> list[Section]:
+    figures = [section_of(study) for section_of in FIGURE_SECTIONS if study.timed]
+    sections = [fault_section(study), *figures, machine_section(study), result_section(study)]
+    for section in sections:
+        section.tables = [table for table in section.tables if table.rows]
+        if len(section.charts) > MOST_FIGURES:
+            section.paragraphs.append(
+                f"These are the first {MOST_FIGURES} of {len(section.charts)} figures. For the "
+                "others, narrow the report with --kernel, --variant, --dataset or --type."
+            )
+            del section.charts[MOST_FIGURES:]
+    return [section for section in sections if section.paragraphs or section.tables]
+
+
+def render(chart: Chart, formats: list[str]) -> dict[str, bytes]:
+    images = {}
+    with matplotlib.style.context(["default", style.SETTINGS]), warnings.catch_warnings():
+        # A name in a script that the font lacks shows as boxes; the tables have it right.
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure = Figure()
+        chart.draw(figure)
+        # Left to savefig, this would cost one more drawing for each format.
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        for name in dict.fromkeys(formats):
+            stream = io.BytesIO()
+            figure.savefig(stream, format=name, metadata=METADATA.get(name))
+            images[name] = stream.getvalue()
+    return images
+
+
+def write_beside(folder: Path, files: dict[str, bytes]) -> None:
+    """Also removes what an earlier report left, which could pass for part of this one."""
+    contents = folder / CONTENTS
+    if contents.exists():
+        for name in re.findall(
+            r"^[a-z][\w.-]+$", contents.read_text(errors="replace"), re.MULTILINE
+        ):
+            (folder / name).unlink(missing_ok=True)
+        contents.unlink()
+    if files:
+        folder.mkdir(exist_ok=True)
+        contents.write_text("\n".join(files) + "\n")
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+
+
+def page_text(study: Study, title: str, sections: list[Section], images: dict[Chart, str]) -> str:
+    statuses = Counter(result.status for result in study.results)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        title=printable(title),
+        devices=dict.fromkeys(
+            name for f in study.files for name in (f.machine.host, *f.machine.gpus.values())
+        ),
+        files=listed(file.name for file in study.files),
+        statuses={status: statuses[status] for status in STATUSES},
+        has_times=bool(study.timed),
+        sections=sections,
+        images=images,
+    )
+
+
+def report(options: Namespace) -> int:
+    page: Path = options.output
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"--output needs a name that ends in .html, not '{page}'")
+    if page.exists() and any(path.exists() and page.samefile(path) for path in options.files):
+        raise UsageError(f"'{page}' is one of the files to read: choose another --output")
+    files = read_all(options.files)
+    study = Study(files, chosen_results(files, options), options.baseline)
+    sections = sections_of(study)
+    page.parent.mkdir(parents=True, exist_ok=True)
+
+    images: dict[Chart, str] = {}
+    beside: dict[str, bytes] = {}
+    for section in sections:
+        for number, chart in enumerate(section.charts, start=1):
+            rendered = render(chart, ["svg", *options.figures])
+            images[chart] = base64.b64encode(rendered["svg"]).decode()
+            beside |= {
+                f"{section.name}-{number}.{name}": rendered[name] for name in options.figures
+            }
+        for table in section.tables:
+            beside |= {
+                f"{table.name}.{name}": WRITERS[name](table).encode() for name in options.tables
+            }
+
+    folder = page.with_name(page.stem + "-files")
+    page.write_text(page_text(study, options.title, sections, images), encoding="utf-8")
+    write_beside(folder, beside)
+    faults = sum(result.is_faulty for result in study.results)
+    print(
+        printable(
+            f"Wrote {page}: {counted(len(study.results), 'result')}, {faults} wrong or failed, "
+            + counted(len(images), "figure")
+            + (f"; more in {folder}/" if beside else "")
+        )
+    )
+    return 0

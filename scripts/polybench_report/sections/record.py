@@ -1,0 +1,115 @@
+"""The sections without figures: what went wrong, how it was measured, and every result."""
+
+from ..model import Result, grouped
+from ..section import Section
+from ..study import Study
+from ..table import Table
+from ..text import listed, number_text, ratio_text, seconds_text, settings_text
+
+METHOD = (
+    "Every time is of a result whose output agreed with the reference within the kernel's "
+    "tolerance, on random inputs. A time is the median of the samples, on the host's clock from "
+    "the call until all work has finished. Its spread is the wider side of a distribution-free "
+    "95% interval, which describes one process: another run can differ by more."
+)
+
+
+def fault_section(study: Study) -> Section:
+    section = Section("faults", "Wrong or failed", is_alarm=True)
+    rows = [
+        study.cells(result) | {"status": result.status, "reason": result.reason}
+        for result in study.results
+        if result.is_faulty
+    ]
+    if rows:
+        section.paragraphs.append("These have no time, and are in no figure and no mean.")
+        section.tables.append(Table.of("faults", "Wrong or failed results", rows))
+    return section
+
+
+def machine_table(study: Study) -> Table:
+    facts = [(*fact, file.name) for file in study.files for fact in file.machine.facts.items()]
+    by_fact = sorted(
+        grouped(facts, lambda fact: fact[:2]).items(),
+        key=lambda item: [f[0] for f in facts].index(item[0][0]),
+    )
+    rows = (
+        {
+            "item": item,
+            "value": value,
+            "only in": listed(fact[2] for fact in same) if len(same) < len(study.files) else "",
+        }
+        for (item, value), same in by_fact
+        if value
+    )
+    return Table.of("machine", "Machine and build", rows)
+
+
+def method_table(study: Study) -> Table:
+    right = [result for result in study.results if result.status == "ok"]
+    uses = [(*item, result) for result in right for item in result.method.items()]
+    rows = (
+        {
+            "item": item,
+            "value": value,
+            "for": "all" if len(same) == len(right) else listed(use[2].variant for use in same),
+        }
+        for item, of_item in grouped(uses, lambda use: use[0]).items()
+        for value, same in grouped(of_item, lambda use: use[1]).items()
+    )
+    return Table.of("method", "Flags and method", rows)
+
+
+def skipped_table(study: Study) -> Table:
+    skipped = (result for result in study.results if result.status == "skipped")
+    rows = (
+        {
+            "variants": listed(result.variant for result in results),
+            "kernels": listed(result.case.kernel for result in results),
+            "reason": reason,
+        }
+        for reason, results in grouped(skipped, lambda result: result.reason).items()
+    )
+    return Table.of("skipped", "Skipped", rows)
+
+
+def machine_section(study: Study) -> Section:
+    tables = [machine_table(study), method_table(study), skipped_table(study)]
+    return Section("machine", "Machine and method", [METHOD], tables=tables)
+
+
+def timing_cells(study: Study, result: Result) -> dict[str, str]:
+    time, speedup, share = result.seconds, study.speedup(result), result.share_of_limit
+    spread = max(time.value - time.low, time.high - time.value) / time.value if time else 0
+    has_interval = speedup and speedup.low < speedup.high
+    return {
+        "time": seconds_text(time.value) if time else "",
+        "spread": f"±{spread:.1%}" if spread else "",
+        "samples": str(len(time.samples)) if time else "",
+        f"vs {study.baseline}": ratio_text(speedup.value) if speedup else "",
+        "interval": f"{number_text(speedup.low)} to {ratio_text(speedup.high)}"
+        if speedup and has_interval
+        else "",
+        "GPU kernel": seconds_text(result.device_seconds.value) if result.device_seconds else "",
+        "with copies": seconds_text(result.with_copies) if result.with_copies else "",
+        "of limit": "" if share is None else f"{share:.1%}",
+        "bound": result.bound,
+    }
+
+
+def result_section(study: Study) -> Section:
+    rows = (
+        study.cells(result) | {"status": result.status} | timing_cells(study, result)
+        for result in study.results
+        if result.status != "skipped"
+    )
+    named = {(r.case.kernel, r.dataset, r.case.sizes): None for r in study.results if r.dataset}
+    sizes = (
+        {"kernel": kernel, "dataset": name, "sizes": settings_text(sizes)}
+        for kernel, name, sizes in named
+    )
+    tables = [
+        Table.of("results", "All results", rows),
+        Table.of("datasets", "Sizes of the datasets", sizes),
+    ]
+    return Section("results", "All results", tables=tables)

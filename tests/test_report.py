@@ -1,0 +1,278 @@
+"""`polybench report`, and the top-level `make run` that ends with it."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from matplotlib.figure import Figure
+
+from made_up_results import CEILINGS, on_gpu, result, script, write
+from polybench_report import report, style
+from polybench_report.reading import read_results
+from polybench_report.study import Study
+from product import BUILD, PROGRAM, ROOT, make, polybench
+
+ODD_NAMES = ["<script>alert(1)</script>", r"\input{x} $a_b^$ 50% #1 & ~", "[é|漢]--*", "_mine"]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.text, self.tables, self.cell = set(), [], "", {}, None
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+        if tag == "table":
+            self.rows = self.tables[dict(attributes)["id"].removeprefix("table-")] = []
+        elif tag == "tr":
+            self.rows.append([])
+        self.cell = "" if tag in ("td", "th") else None
+
+    def handle_data(self, data):
+        self.text += data
+        if self.cell is not None:
+            self.cell += data
+
+    def handle_endtag(self, tag):
+        if tag in ("td", "th"):
+            self.rows[-1].append(self.cell)
+
+    def column(self, table, title):
+        header, *rows = self.tables[table]
+        return [row[header.index(title)] for row in rows]
+
+
+def sections_of(*paths, baseline=None):
+    files = [read_results(path, path.name) for path in paths]
+    study = Study(files, [each for file in files for each in file.results], baseline)
+    return {section.name: section for section in report.sections_of(study)}
+
+
+def column(table, title):
+    return [row[table.header.index(title)] for row in table.rows]
+
+
+def drawn(chart):
+    figure = Figure()
+    chart.draw(figure)
+    return figure.axes[0]
+
+
+def points(axes, variant):
+    colour, marker = style.variant_look(variant)
+    (line,) = (it for it in axes.lines if (it.get_color(), it.get_marker()) == (colour, marker))
+    return line.get_xydata()
+
+
+@pytest.fixture(scope="module")
+def sweep(tmp_path_factory):
+    """The best CPU time is N µs. The GPU takes 200 µs, and 2000 µs with its copies."""
+    results = [result(name, status="wrong", reason=f"y[3] in {name}") for name in ODD_NAMES]
+    limit = {"share_of_limit": 0.25, "bound": "memory"}
+    for n in (100, 1000, 10_000):
+        results += [
+            result("seq", 4e-6 * n, n, counters={"PAPI_TOT_CYC": {"total": 7 * n}}, **limit),
+            result("openmp", 3e-6 * n, n, threads=1),
+            result("openmp", 1e-6 * n, n, threads=4),
+            on_gpu("cuda", 200e-6, 1500e-6, 300e-6, n=n),
+        ]
+    return write(tmp_path_factory.mktemp("sweep") / "sweep.json", results, ceilings=CEILINGS)
+
+
+def test_the_page_has_every_section_and_needs_no_other_file(sweep, tmp_path):
+    assert script("report", sweep, "-o", tmp_path / "new/page.html", "--figures", "svg") == 0
+    page = Page(tmp_path / "new/page.html")
+    images = [link.partition(";base64,")[2] for link in page.links if not link.startswith("#")]
+    assert all(ElementTree.fromstring(base64.b64decode(it)).tag.endswith("svg") for it in images)
+    names = ["copies", "counters", "limit", "roofline", "roofline", "size", "speedup", "threads"]
+    folder = tmp_path / "new/page-files"
+    assert sorted(file.stem.partition("-")[0] for file in folder.glob("*.svg")) == names
+    assert len(images) == len(names)
+    for ending in ("md", "tex"):
+        assert {file.stem for file in folder.glob(f"*.{ending}")} == set(page.tables)
+    assert "12 right, 4 wrong" in page.text and "gcc -O3" in page.column("method", "value")
+    assert next(iter(page.tables)) == "faults"
+    assert page.column("faults", "variant") == ODD_NAMES and "script" not in page.tags
+    assert page.column("counters", "PAPI_TOT_CYC") == ["700", "7,000", "70,000"]
+    assert page.column("results", "bound").count("memory") == 3
+
+
+def test_speedups_are_on_a_log_scale_with_intervals(sweep):
+    section = sections_of(sweep)["speedup"]
+    axes = drawn(section.charts[0])
+    assert axes.get_xscale() == "log" and "over seq" in axes.get_xlabel()
+    assert points(axes, "cuda")[:, 0] == pytest.approx([2, 20, 200])
+    low, high = axes.collections[-1].get_segments()[0][:, 0]
+    # The second and the eighth of nine samples, which are 1.33% off the median.
+    assert (low, high) == pytest.approx([2 * 74 / 76, 2 * 76 / 74])
+    assert column(section.tables[0], "geometric mean") == ["1.00×", "1.33×", "4.00×", "20.0×"]
+    other = sections_of(sweep, baseline="CUDA")["speedup"]
+    assert (other.title, other.tables[0].rows[0][1]) == ("Speed-up over cuda", "0.0500×")
+
+
+def test_crossovers_with_and_without_copies(sweep):
+    section = sections_of(sweep)["size"]
+    upright = [it for it in drawn(section.charts[0]).lines if len(set(it.get_xdata())) == 1]
+    assert [line.get_xdata()[0] for line in upright] == pytest.approx([200, 2000])
+    assert column(section.tables[0], "with copies") == ["between N=1000 and N=10000, near N=2000"]
+
+
+def test_a_gpu_that_is_always_or_never_ahead(tmp_path):
+    results = [it for n in (1, 2) for it in (result(n=n), on_gpu("cuda", 1e-4, 1, 1, n=n))]
+    (table,) = sections_of(write(tmp_path / "r.json", results))["size"].tables
+    assert table.rows == [["atax", "double", "already at N=1", "not at N=2"]]
+
+
+def test_scaling_copies_and_roofline(sweep):
+    sections = sections_of(sweep)
+    assert points(drawn(sections["threads"].charts[0]), "openmp").ravel() == pytest.approx(
+        [1, 1, 4, 3]
+    )
+    assert set(column(sections["threads"].tables[0], "efficiency")) == {"75%"}
+    bars = drawn(sections["copies"].charts[0]).patches
+    assert [bar.get_x() + bar.get_width() for bar in bars] == pytest.approx([1.5e-3, 1.7e-3, 2e-3])
+    assert len(sections["roofline"].charts) == 2
+    roofline = drawn(sections["roofline"].charts[1])
+    assert roofline.lines[0].get_xydata()[1] == pytest.approx([10, 30_000])
+    assert points(roofline, "cuda")[0] == pytest.approx([0.5, 0.4 / 160e-6])
+
+
+def test_files_are_merged_but_machines_are_not(tmp_path):
+    before = write(tmp_path / "before.json", [result(), result("mine", 5e-4)])
+    after = write(tmp_path / "after.json", [result("mine", 2.5e-4)])
+    elsewhere = write(tmp_path / "elsewhere.json", [result("cuda")], cpu="Other CPU")
+    section = sections_of(before, after, elsewhere)["speedup"]
+    assert column(section.tables[0], "variant") == [
+        "seq",
+        "mine (before.json)",
+        "mine (after.json)",
+    ]
+    assert column(section.tables[0], "geometric mean") == ["1.00×", "2.00×", "4.00×"]
+    assert "no speed-up" in section.paragraphs[1]
+
+
+def test_a_class_of_eighty_gets_a_row_each_in_order(tmp_path):
+    file = write(tmp_path / "r.json", [result(f"s{n}", 1 / (1 + n)) for n in range(80)])
+    charts = sections_of(file)["speedup"].charts
+    names = [label.get_text() for chart in charts for label in drawn(chart).get_yticklabels()]
+    assert names == [f"s{n}" for n in reversed(range(80))]
+
+
+def test_names_stay_text_in_every_format(tmp_path):
+    file = write(tmp_path / "a&b.json", [result(name) for name in ODD_NAMES])
+    assert script("report", file, "-o", tmp_path / "r.html", "--figures", "png,pdf") == 0
+    page, folder = Page(tmp_path / "r.html"), tmp_path / "r-files"
+    assert page.column("results", "variant") == ODD_NAMES and "script" not in page.tags
+    assert (folder / "speedup-1.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "speedup-1.pdf").read_bytes().startswith(b"%PDF")
+    markdown = (folder / "results.md").read_text().splitlines()[2:]
+    assert len({len(re.findall(r"(?<!\\)\|", line)) for line in markdown}) == 1
+    assert "<" not in "".join(markdown)
+    latex = (folder / "results.tex").read_text()
+    assert r"\textbackslash{}input\{x\} \$a\_b\textasciicircum{}\$ 50\% \#1 \& " in latex
+    assert r"{[}é\textbar{}(U+6F22){]}-{}-{*}" in latex
+
+
+@pytest.mark.full
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_accepts_every_table(sweep, tmp_path):
+    letters = [result(chr(code) * 2, status="failed") for code in range(1, 0x250)]
+    other = write(tmp_path / "letters.json", letters)
+    assert script("report", sweep, other, "-o", tmp_path / "r.html", "--figures", "none") == 0
+    inputs = "".join(rf"\input{{{file}}}\par " for file in tmp_path.glob("r-files/*.tex"))
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}"
+    (tmp_path / "paper.tex").write_text(rf"{preamble}\begin{{document}}{inputs}\end{{document}}")
+    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_second_report_removes_only_the_files_of_the_first(tmp_path):
+    file = write(tmp_path / "r.json", [result(status="failed"), result("mine", status="skipped")])
+    assert script("report", file, "-o", tmp_path / "r.html") == 0
+    assert "No result has a time" in Page(tmp_path / "r.html").text
+    (tmp_path / "r-files/notes.md").write_text("mine")
+    assert script("report", file, "-o", tmp_path / "r.html", "--variant", "MINE") == 0
+    left = {file.stem for file in tmp_path.glob("r-files/*.md")}
+    assert left == {"notes", "machine", "skipped"}
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-o", "results.json"], "ends in .html"),
+        (["-o", "/dev/null/r.html"], "cannot write"),
+        (["--baseline", "nobody"], "seq, openmp, cuda"),
+        (["--kernel", "gemm"], "there are: atax"),
+        (["--figures", "gif"], "png, svg, pdf"),
+    ],
+)
+def test_bad_usage(sweep, tmp_path, monkeypatch, capsys, options, cause):
+    monkeypatch.chdir(tmp_path)
+    assert script("report", sweep, *options) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and os.listdir() == []
+
+
+def test_missing_packages_are_one_line(sweep):
+    command = [sys.executable, "-S", ROOT / "scripts", "report", sweep]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (77, 1) and "make deps" in done.stderr
+
+
+def test_help_comes_from_the_script():
+    assert "--figures" in polybench("report", "--help").stdout
+
+
+@pytest.fixture
+def other_build(tmp_path):
+    """What is built, in a folder with no results and no Python of its own."""
+    for part in BUILD.iterdir():
+        if not part.name.startswith(("venv", "results", "report", "polybench", "source-folder")):
+            (tmp_path / part.name).symlink_to(part)
+    shutil.copy(PROGRAM, tmp_path)
+    (tmp_path / "source-folder").write_text(f"{ROOT}\n")
+    return tmp_path
+
+
+def test_missing_python_is_one_line(other_build):
+    command = [other_build / "polybench", "compare", "a", "b"]
+    done = subprocess.run(command, capture_output=True, text=True, env={"PATH": "/nonexistent"})
+    assert (done.returncode, done.stderr.count("\n")) == (77, 1) and "make deps" in done.stderr
+
+
+def make_run(build, *settings):
+    quick = ["KERNEL=atax", "VARIANT=seq,openmp-simple", "DATASET=MINI", "ARGS=--repeat 1"]
+    return make("run", f"BUILD={build}", "BEFORE_RUN=", *quick, *settings)
+
+
+def test_make_run_ends_with_the_report_each_time(other_build, monkeypatch):
+    python = other_build / "bin/python3"
+    python.parent.mkdir()
+    monkeypatch.setenv("PATH", f"{python.parent}:{os.environ['PATH']}")
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" $PYTHON_OPTIONS "$@"\n')
+    python.chmod(0o755)
+
+    without_packages = make_run(other_build, "PYTHON_OPTIONS=-S")
+    assert without_packages.returncode == 0 and "make deps" in without_packages.stderr
+    first = (other_build / "results.json").read_text()
+    done = make_run(other_build)
+    assert done.returncode == 0 and "vs seq" in done.stdout and "report.html" in done.stderr
+    assert (other_build / "results-previous.json").read_text() == first
+    second = (other_build / "results.json").read_text()
+    speedups = Page(other_build / "report.html").column("results", "vs seq")
+    stored = [each["speedup"] for each in json.loads(second)["results"]]
+    assert [float(text[:-1]) for text in speedups] == pytest.approx(stored, rel=0.01)
+
+    assert make_run(other_build, "VARIANT=nobody").returncode != 0
+    assert json.loads(make_run(other_build, "ARGS=--repeat 1 --format json").stdout)["results"]
+    assert (other_build / "results.json").read_text() == second
