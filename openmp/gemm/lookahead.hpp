@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "openmp/simd.hpp"
 
@@ -24,47 +25,63 @@ template <class T> Matrix<T> piece_of(Matrix<T> whole, Index piece, Index pieces
 
 class Lookahead {
  public:
+  using Address = std::uintptr_t;
+
   /// A place in the list that moves by a fraction of a line at a time.
   struct Cursor {
     static constexpr int fraction_bits = 16;
-    const char* const* lines;
+    const Address* lines;
     Index position, pace;
 
     void prefetch() {
-      __builtin_prefetch(lines[position >> fraction_bits], 0, 2);
+      __builtin_prefetch(std::bit_cast<const void*>(lines[position >> fraction_bits]), 0, 2);
       position += pace;
     }
   };
 
   /// Lists the lines of `piece`, or as many as there is room for.
   template <class T> void add(Matrix<T> piece) {
-    const Index row_bytes = piece.cols() * Index{sizeof(T)};
-    Index count = count_;
-    for (Index i = 0; i < piece.rows() && row_bytes > 0; i++) {
-      const char* row = reinterpret_cast<const char*>(piece[i]);
-      const Index skew = reinterpret_cast<std::uintptr_t>(row) % line_bytes;
-      const Index end = std::min(row_bytes, (capacity - count) * line_bytes - skew);
-      if (end <= 0) break;
-      lines_[count++] = row;
-#pragma GCC unroll 1
-      for (Index at = line_bytes - skew; at < end; at += line_bytes)
-        lines_[count++] = row + at;
-    }
-    count_ = count;
+    constexpr Index bytes = sizeof(T);
+    if (piece.size() > 0)
+      add_rows(std::bit_cast<Address>(piece.data()), piece.rows(), piece.cols() * bytes,
+               piece.stride() * bytes);
   }
 
   /// Empties the list into a cursor that covers it in `calls` prefetches, if that many suffice.
   Cursor spread_over(Index calls) {
-    if (count_ == 0) lines_[0] = reinterpret_cast<const char*>(this);
+    if (count_ == 0) lines_[0] = std::bit_cast<Address>(this);
     const Index covered = std::min(count_, calls);
     count_ = 0;
     return {lines_, 0, (covered << Cursor::fraction_bits) / std::max<Index>(calls, 1)};
   }
 
  private:
+  [[gnu::noinline]] void add_rows(Address first, Index rows, Index row_bytes, Index stride) {
+    const auto lines_of = [](Address row, Index bytes) {
+      return polybench::ceil_div(static_cast<Index>(row % line_bytes) + bytes, line_bytes);
+    };
+    if (row_bytes == stride) {
+      add_run(first, lines_of(first, rows * stride), line_bytes);
+    } else if (row_bytes <= line_bytes) {
+      // Narrow pieces are read from left to right, so the line in which a row starts is known.
+      add_run(first + row_bytes - 1, rows, stride);
+    } else {
+      for (Address row = first; rows > 0; rows--, row += stride)
+        add_run(row, lines_of(row, row_bytes), line_bytes);
+    }
+  }
+
+  void add_run(Address first, Index lines, Address step) {
+    lines = std::min(lines, capacity - count_);
+    Simd<Address> run = first + step * Simd<Address>([](auto lane) { return Address{lane}; });
+    for (Index line = 0; line < lines; line += lanes<Address>, run += step * lanes<Address>)
+      store(lines_ + count_ + line, run);
+    count_ += lines;
+  }
+
   static constexpr Index capacity = 2048;
   Index count_ = 0;
-  const char* lines_[capacity];
+  Address lines_[capacity + lanes<Address>];
 };
 
 }  // namespace openmp::gemm_core
