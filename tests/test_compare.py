@@ -38,7 +38,9 @@ def test_a_real_run_against_itself_made_slower(real, tmp_path):
     seconds = document["results"][0]["seconds"]
     seconds["samples"] = [2 * max(seconds["samples"])] * 6
     (tmp_path / "slow é.json").write_text(json.dumps(document))
-    done = polybench("compare", real, "--fail-on-regression", "slow é.json", cwd=tmp_path)
+    done = polybench(
+        "compare", real, "--fail-on-regression", "slow é.json", "--threshold=5", cwd=tmp_path
+    )
     assert (done.returncode, done.stderr) == (1, "")
     assert "0 faster, 1 slower, 2 no different" in done.stdout
     assert "openmp-simple (2 threads)" in done.stdout
@@ -78,6 +80,30 @@ def test_noise_alone_is_rarely_a_difference_even_with_no_threshold(compare):
         for _ in range(2)
     )
     assert verdicts(compare(old, new, "--threshold", 0)).count("no different") >= 0.95 * 300
+
+
+def noisy_run(seed, wander, slowdowns):
+    """Each result jitters by 3%, around a speed that changes several times while it is sampled."""
+    random = np.random.default_rng(seed)
+    run = []
+    for n, slowdown in enumerate(slowdowns):
+        speeds = random.lognormal(0, wander) * random.lognormal(0, wander / 3, 4).repeat(10)
+        samples = slowdown * speeds * random.lognormal(0, 0.03, 40)
+        run.append(result(n=n) | {"seconds": {"samples": list(samples)}})
+    return run
+
+
+def test_a_noisy_machine_raises_the_threshold_but_a_large_change_still_shows(compare):
+    old, new = noisy_run(1, 0.1, [1] * 100), noisy_run(2, 0.1, [3] + [1] * 99)
+    comparison = compare(old, new)
+    assert verdicts(comparison)[0] == "slower" and verdicts(comparison).count("no different") >= 95
+    assert "noisy" in comparison["warnings"][0]
+    assert verdicts(compare(old, new, "--threshold", 5)).count("no different") < 70
+
+
+def test_many_real_changes_on_a_steady_machine_are_not_taken_for_noise(compare):
+    comparison = compare(noisy_run(1, 0, [1] * 30), noisy_run(2, 0, [1.12, 0.5, 1] * 10))
+    assert verdicts(comparison) == ["slower", "faster", "no different"] * 10
 
 
 def test_the_geometric_mean_is_of_the_timed_pairs(compare):

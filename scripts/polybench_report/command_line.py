@@ -74,9 +74,8 @@ def add_compare_options(parser: Parser) -> None:
     add(
         "--threshold",
         type=percentage,
-        default=5.0,
         metavar="PERCENT",
-        help="a change must be surely larger than this; by default %(default)g",
+        help="a change must be surely larger; by default 5, or the noise between the runs",
     )
     add(
         "--fail-on-regression",

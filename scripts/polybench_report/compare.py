@@ -10,7 +10,15 @@ from .reading import read_results
 from .study import size_name, threads_text
 from .table import WRITERS, Table, as_text
 from .text import UsageError, counted, listed, seconds_text, settings_text, warn, with_details
-from .verdicts import LEAST_SAMPLES, Pair, Verdict, judge, pair_up
+from .verdicts import (
+    LEAST_DEFAULT_THRESHOLD,
+    LEAST_SAMPLES,
+    Pair,
+    Verdict,
+    default_threshold,
+    judge,
+    pair_up,
+)
 
 REGRESSIONS = (Verdict.SLOWER, Verdict.BROKEN)
 
@@ -147,16 +155,22 @@ def compare(options: Namespace) -> int:
             f"'{old.name}' and '{new.name}' have no result in common: kernel, variant, type, sizes "
             "and threads must be the same"
         )
-    verdicts = {pair: judge(pair, options.threshold / 100) for pair in pairs}
+    threshold = default_threshold(pairs) if options.threshold is None else options.threshold
+    verdicts = {pair: judge(pair, threshold) for pair in pairs}
     ratios = [pair.ratio for pair in pairs if pair.ratio]
     regressions = sum(verdict in REGRESSIONS for verdict in verdicts.values())
     warnings = differences(old, new, pairs)
+    if options.threshold is None and threshold > LEAST_DEFAULT_THRESHOLD:
+        warnings.append(
+            f"the runs are noisy, so a change counts only beyond {threshold:g}%: "
+            "measure on an idle machine, or set --threshold"
+        )
     for warning in warnings:
         warn(f"warning: {warning}")
 
     if options.format == "json":
         document = {
-            "threshold_percent": options.threshold,
+            "threshold_percent": threshold,
             "geometric_mean": geometric_mean(ratios) if ratios else None,
             "regressions": regressions,
             "warnings": warnings,
@@ -164,7 +178,7 @@ def compare(options: Namespace) -> int:
         }
         print(json.dumps(document, indent=1))
     else:
-        summary = summary_text(verdicts, ratios, options.threshold)
+        summary = summary_text(verdicts, ratios, threshold)
         print(WRITERS.get(options.format, as_text)(table_of(verdicts)))
         print("% " + summary.replace("\n", "\n% ") if options.format == "tex" else summary)
     return 1 if regressions and options.fail_on_regression else 0

@@ -7,12 +7,15 @@ from enum import Enum
 from scipy.stats import mannwhitneyu  # type: ignore[import-untyped]
 
 from .model import Result, Samples, Timing, grouped
+from .noise import noise_between_runs
 
 #: Of the one-sided test.
 SIGNIFICANCE = 0.01
 #: With fewer on each side, not even samples that do not overlap reach that significance.
 LEAST_SAMPLES = 5
 MOST_SAMPLES_FOR_EXACT_TEST = 8
+#: In percent, like every threshold.
+LEAST_DEFAULT_THRESHOLD = 5
 
 
 class Verdict(Enum):
@@ -58,12 +61,19 @@ def is_surely_longer(longer: Samples, shorter: Samples) -> bool:
     )
 
 
+def has_enough_samples(pair: Pair) -> bool:
+    return pair.times is not None and min(len(it.samples) for it in pair.times) >= LEAST_SAMPLES
+
+
+def default_threshold(pairs: list[Pair]) -> float:
+    times = [pair.times for pair in pairs if pair.times and has_enough_samples(pair)]
+    return max(LEAST_DEFAULT_THRESHOLD, round(100 * noise_between_runs(times)))
+
+
 def judge_times(old: Timing, new: Timing, threshold: float) -> Verdict:
     """Tests against the other run's samples with the threshold added. With 200 samples, a test
     against the samples themselves would find a difference between any two processes."""
-    if min(len(old.samples), len(new.samples)) < LEAST_SAMPLES:
-        return Verdict.TOO_FEW
-    factor = 1 + threshold
+    factor = 1 + threshold / 100
     for verdict, longer, shorter in ((Verdict.SLOWER, new, old), (Verdict.FASTER, old, new)):
         if longer.value > shorter.value * factor and is_surely_longer(
             longer.samples, shorter.samples * factor
@@ -76,7 +86,7 @@ def judge(pair: Pair, threshold: float) -> Verdict:
     if not pair.old or not pair.new:
         return Verdict.ONLY_OLD if pair.old else Verdict.ONLY_NEW
     if pair.times:
-        return judge_times(*pair.times, threshold)
+        return judge_times(*pair.times, threshold) if has_enough_samples(pair) else Verdict.TOO_FEW
     if pair.old.status == "ok" and pair.new.is_faulty:
         return Verdict.BROKEN
     if pair.old.is_faulty and pair.new.status == "ok":
