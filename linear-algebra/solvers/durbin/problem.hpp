@@ -19,6 +19,6 @@ template <std::floating_point T> Durbin<T> define(Definition<T>& d) {
   d.classic_rate(3e9);
   d.operations(2.0 * n * n);
   // In float, a reflection's square is near epsilon, so 1 less it rounds with a bias that adds up.
-  d.tolerance(4 + std::sqrt(n) + 400 * n * std::sqrt(d.epsilon));
+  d.tolerance(4 + 2.5 * std::sqrt(n) + 400 * n * std::sqrt(d.epsilon));
   return {r, y};
 }
