@@ -1,77 +1,34 @@
-// Both products of a matrix in one pass over it: each row's dot product with x gives that row a
-// weight, and the weighted rows add up to y. One loop takes the dots of a few new rows and adds the
-// rows before them, which are still in cache, so that memory is never left idle.
+// Ax and Aᵀy in one pass over A.
 #pragma once
 
-#include <algorithm>
-
-#include "openmp/simd.hpp"
-#include "openmp/variant.hpp"
+#include "openmp/row_streams.hpp"
 
 namespace openmp {
-namespace two_sided {
 
-inline constexpr int group = 4;
-
-/// Sets y to the weighted sum of the rows from `begin` to `end`.
-template <class T, class Weigh>
-void add_rows(Matrix<const T> A, Index begin, Index end, const T* x, Weigh weigh, T* y) {
-  const Index n = A.cols(), whole = n - n % lanes<T>;
-  std::fill_n(y, n, 0);
-  T weights[group] = {};
-  for (Index first = begin; first < end + group; first += group) {
-    // Past either end, a row that is there stands in, with no weight.
-    const T *fresh[group], *earlier[group];
-    Simd<T> dots[group] = {};
-    for (int r = 0; r < group; r++) {
-      fresh[r] = A[std::min(first + r, end - 1)];
-      earlier[r] = A[std::clamp(first + r - group, begin, end - 1)];
-    }
-    for (Index j = 0; j < whole; j += lanes<T>) {
-      Simd<T> sum = load(y + j);
-#pragma GCC unroll 4
-      for (int r = 0; r < group; r++) {
-        __builtin_prefetch(fresh[r] + j + 1024 / sizeof(T));
-        dots[r] += load(fresh[r] + j) * load(x + j);
-        sum += weights[r] * load(earlier[r] + j);
-      }
-      store(y + j, sum);
-    }
-    for (int r = 0; r < group; r++) {
-      T dot = sum_of(dots[r]);
-      for (Index j = whole; j < n; j++) {
-        dot += fresh[r][j] * x[j];
-        y[j] += weights[r] * earlier[r][j];
-      }
-      weights[r] = first + r < end ? weigh(first + r, dot) : 0;
-    }
-  }
-}
-
-}  // namespace two_sided
-
-/// y ← Σᵢ weigh(i, A[i]·x) · A[i]
-template <class T, class Weigh>
-void two_sided_pass(Context& cpu, Matrix<const T> A, Vector<const T> x, Weigh weigh, Vector<T> y) {
-  const Index m = A.rows(), n = A.cols();
-  const Index bands =
-      A.size() < 8000 ? 1 : std::clamp<Index>(m / two_sided::group, 1, cpu.threads());
-  if (bands == 1) return two_sided::add_rows(A, 0, m, x.data(), weigh, y.data());
-
-  const auto partial = cpu.scratch<T>(bands, round_up(n, 32));
-  const Index strip = round_up(ceil_div(n, cpu.threads()), 32);
-#pragma omp parallel
-  {
-#pragma omp for schedule(static)
-    for (Index band = 0; band < bands; band++)
-      two_sided::add_rows(A, m * band / bands, m * (band + 1) / bands, x.data(), weigh,
-                          partial[band]);
-#pragma omp for schedule(static) nowait
-    for (Index first = 0; first < n; first += strip)
-      for (Index band = 0; band < bands; band++)
-        for (Index j = first; j < std::min(first + strip, n); j++)
-          y[j] = (band == 0 ? 0 : y[j]) + partial[band][j];
-  }
+/// Calls `use_row(i, (Ax)[i])` for each row and `use_column(j, (Aᵀy)[j])` for each column.
+template <class T>
+void two_sided_pass(Context& cpu, Matrix<const T> A, Vector<const T> x, Vector<const T> y,
+                    auto use_row, auto use_column) {
+  const auto add_band = [=](Index begin, Index end, T* sums) {
+    each_row_group(begin, end, [=]<std::size_t Rows>(std::array<Index, Rows> rows) {
+      Simd<T> dots[Rows] = {}, weights[Rows];
+      for (std::size_t r = 0; r < Rows; r++)
+        weights[r] = y[rows[r]];
+      along_rows<T>(A.cols(), A.stride(), [&](auto columns) {
+        const Simd<T> factor = columns.load(x.data());
+        Simd<T> sum = columns.load(sums);
+        for (std::size_t r = 0; r < Rows; r++) {
+          const Simd<T> cells = columns.stream(A[rows[r]]);
+          dots[r] += cells * factor;
+          sum += weights[r] * cells;
+        }
+        columns.store(sums, sum);
+      });
+      for (std::size_t r = 0; r < Rows; r++)
+        use_row(rows[r], sum_of(dots[r]));
+    });
+  };
+  sum_columns<T>(cpu, A.rows(), A.cols(), add_band, use_column);
 }
 
 }  // namespace openmp
