@@ -6,16 +6,16 @@ build=$1
 shift
 polybench=$build/polybench
 
+earlier=(--overwrite)
 for option; do
   case $option in
     # These say where the results go, or may.
-    -o* | --output* | --format* | --overwrite | --resume | --config* | -h | --help)
-      exec "$polybench" run "$@"
-      ;;
+    -o* | --output* | --format* | --config* | -h | --help) exec "$polybench" run "$@" ;;
+    --resume | --overwrite) earlier=() ;;
   esac
 done
 
-"$polybench" run "$@" --output "$build/results-unfinished.json" --overwrite
+"$polybench" run "$@" --output "$build/results-unfinished.json" "${earlier[@]}"
 status=$?
 ((status <= 1)) || exit "$status"
 

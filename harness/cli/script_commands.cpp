@@ -16,7 +16,7 @@ ExitStatus hand_to_python(const std::string& command, const std::vector<std::str
   const Folders& folders = Folders::of_this_program();
   const std::string own_python = folders.build / "venv/bin/python";
   std::vector<std::string> words = {access(own_python.c_str(), X_OK) == 0 ? own_python : "python3",
-                                    folders.source / "scripts", command};
+                                    "-Xutf8", folders.source / "scripts", command};
   words.insert(words.end(), arguments.begin(), arguments.end());
 
   std::vector<char*> pointers(words.size() + 1);

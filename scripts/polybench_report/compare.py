@@ -30,7 +30,7 @@ def change_text(old: str, new: str) -> str:
         gone = " ".join(word for word in old_words if word not in new_words)
         come = " ".join(word for word in new_words if word not in old_words)
         old, new = (gone, come) if gone or come else (old, new)
-    return f"'{old}' in the old run, '{new}' in the new"
+    return f"{old or 'nothing'} in the old run, {new or 'nothing'} in the new"
 
 
 def method_of(result: Result) -> dict[str, str]:
@@ -48,18 +48,17 @@ def differences(old: ResultsFile, new: ResultsFile, pairs: list[Pair]) -> list[s
         for name in old_facts
         if name != "revision" and old_facts[name] != new_facts.get(name, old_facts[name])
     ]
-    changes = [
-        (name, before, after, pair.old.variant)
-        for pair in pairs
-        if pair.times and pair.old and pair.new
-        for (name, before), after in zip(
-            method_of(pair.old).items(), method_of(pair.new).values(), strict=True
-        )
-        if before != after
+    variants_with: dict[str, list[str]] = {}
+    for pair in pairs:
+        if pair.times and pair.old and pair.new:
+            before, after = method_of(pair.old), method_of(pair.new)
+            for name in (name for name in before if before[name] != after[name]):
+                change = f"{name}: {change_text(before[name], after[name])}"
+                variants_with.setdefault(change, []).append(pair.old.variant)
+    return found + [
+        f"the runs of {listed(variants, 4)} differ in {change}"
+        for change, variants in variants_with.items()
     ]
-    for (name, text), same in grouped(changes, lambda c: (c[0], change_text(c[1], c[2]))).items():
-        found.append(f"{listed((c[3] for c in same), 4)}: the runs differ in {name}: {text}")
-    return found
 
 
 def change_percent(ratio: float) -> str:

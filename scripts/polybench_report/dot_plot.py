@@ -89,7 +89,7 @@ def draw(study: Study, quantity: Quantity, title: str, rows: Sequence[Row], figu
 
 
 def dot_plots(study: Study, quantity: Quantity, title: str, results: list[Result]) -> list[Chart]:
-    """For results under the same conditions. With too many variants, each gets a row of its own."""
+    """For results under the same conditions. With few cases, each variant gets a row."""
     cases = grouped(results, lambda result: result.case).values()
     has_one_dataset = len({result.dataset for result in results}) == 1 and bool(results[0].dataset)
 
@@ -100,8 +100,11 @@ def dot_plots(study: Study, quantity: Quantity, title: str, results: list[Result
         title, results[0].dataset if has_one_dataset else "", study.conditions(results[0].case)
     )
     groups: list[tuple[str, list[Row]]] = []
-    if len({study.series[result] for result in results}) <= style.MOST_SERIES and len(cases) > 1:
-        groups.append((title, [(case_name(of_case[0]), of_case) for of_case in cases]))
+    parts = style.in_legible_parts(study, results)
+    if len(cases) > len(parts):
+        for part, shown in parts:
+            rows = grouped(shown, lambda result: result.case).values()
+            groups.append((joined(title, part), [(case_name(row[0]), row) for row in rows]))
     else:
         for of_case in cases:
             ranked = sorted(of_case, key=lambda result: -quantity.values[result].value)

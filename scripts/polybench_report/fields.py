@@ -1,5 +1,6 @@
 """Typed access to JSON that may hold anything."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class Fields:
         value = self.value(name, default)
         if not isinstance(value, str):
             raise Damage(f"'{name}' is not text")
-        return [printable(line) for line in value.splitlines()]
+        return [printable(line) for line in unicodedata.normalize("NFC", value).splitlines()]
 
     def number(self, name: str, default: float | None = None, least: float = 0) -> float:
         value = self.value(name, default)

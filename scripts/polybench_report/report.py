@@ -132,6 +132,7 @@ def page_text(study: Study, title: str, sections: list[Section], images: dict[Ch
             name for f in study.files for name in (f.machine.host, *f.machine.gpus.values())
         ),
         files=listed(file.name for file in study.files),
+        left_out=sum(len(file.results) for file in study.files) - len(study.results),
         statuses={status: statuses[status] for status in STATUSES},
         has_times=bool(study.timed),
         sections=sections,

@@ -90,13 +90,14 @@ class Study:
         self._types = Counter(kernel for kernel, _ in {(case.kernel, case.type) for case in cases})
 
     def speedup(self, result: Result) -> Estimate | None:
-        """Chooses the baseline's result as the table of a run does, in its own file first."""
+        """Chooses as the table of a run does, in the first file that timed the baseline."""
         candidates = self._baselines.get(result.case)
         if not candidates or not result.seconds:
             return None
         threads = None if result.variant == self.baseline else result.threads
         base = min(
-            candidates, key=lambda other: (other.file != result.file, other.threads != threads)
+            candidates,
+            key=lambda other: (other.file != candidates[0].file, other.threads != threads),
         )
         return base.time.over(result.seconds)
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from .model import Result
+from .model import Result, grouped
 from .section import in_pages
 from .study import Study
 from .text import seconds_text, shortened
@@ -97,10 +97,11 @@ def in_legible_parts(study: Study, results: list[Result]) -> list[tuple[str, lis
     series = list(dict.fromkeys(study.series[r] for r in in_legend_order(study, results)))
     if len(series) <= MOST_SERIES:
         return [("", results)]
-    return [
-        (name, [result for result in results if study.series[result] in part])
-        for name, part in in_pages("variants", series, MOST_SERIES)
-    ]
+    names = {
+        each: name for name, part in in_pages("variants", series, MOST_SERIES) for each in part
+    }
+    parts = grouped(results, lambda result: names[study.series[result]])
+    return [(name, parts[name]) for name in dict.fromkeys(names.values())]
 
 
 def series_keys(study: Study, results: Iterable[Result]) -> dict[str, Artist]:

@@ -109,7 +109,8 @@ LIKENESSES: tuple[Callable[[Result], Hashable], ...] = (
 def pair_subject(olds: list[Result], news: list[Result]) -> list[Pair]:
     partners: dict[Result, Result] = {}
     for likeness in LIKENESSES:
-        free = grouped((new for new in news if new not in partners.values()), likeness)
+        taken = set(partners.values())
+        free = grouped((new for new in news if new not in taken), likeness)
         for key, same in grouped((old for old in olds if old not in partners), likeness).items():
             if likeness is LIKENESSES[0] or len(same) == len(free.get(key, ())) == 1:
                 partners.update(zip(same, free.get(key, ()), strict=False))

@@ -28,18 +28,18 @@ def fault_section(study: Study) -> Section:
 
 
 def machine_table(study: Study) -> Table:
-    facts = [(*fact, file.name) for file in study.files for fact in file.machine.facts.items()]
-    by_fact = sorted(
-        grouped(facts, lambda fact: fact[:2]).items(),
-        key=lambda item: [f[0] for f in facts].index(item[0][0]),
-    )
+    files_with: dict[str, dict[str, list[str]]] = {}
+    for file in study.files:
+        for item, value in file.machine.facts.items():
+            files_with.setdefault(item, {}).setdefault(value, []).append(file.name)
     rows = (
         {
             "item": item,
             "value": value,
-            "only in": listed(fact[2] for fact in same) if len(same) < len(study.files) else "",
+            "only in": listed(names) if len(names) < len(study.files) else "",
         }
-        for (item, value), same in by_fact
+        for item, values in files_with.items()
+        for value, names in values.items()
         if value
     )
     return Table.of("machine", "Machine and build", rows)
@@ -47,15 +47,19 @@ def machine_table(study: Study) -> Table:
 
 def method_table(study: Study) -> Table:
     right = [result for result in study.results if result.status == "ok"]
-    uses = [(*item, result) for result in right for item in result.method.items()]
+    users: dict[str, dict[str, list[str]]] = {}
+    for result in right:
+        label = study.label(result, with_threads=False)
+        for item, value in result.method.items():
+            users.setdefault(item, {}).setdefault(value, []).append(label)
     rows = (
         {
             "item": item,
             "value": value,
-            "for": "all" if len(same) == len(right) else listed(use[2].variant for use in same),
+            "for": "all" if len(labels) == len(right) else listed(labels),
         }
-        for item, of_item in grouped(uses, lambda use: use[0]).items()
-        for value, same in grouped(of_item, lambda use: use[1]).items()
+        for item, values in users.items()
+        for value, labels in values.items()
     )
     return Table.of("method", "Flags and method", rows)
 
