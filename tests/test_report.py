@@ -14,7 +14,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from made_up_results import CEILINGS, on_gpu, result, script, write
-from polybench_report import report, style
+from polybench_report import report
+from polybench_report.palette import variant_look
 from polybench_report.reading import read_results
 from polybench_report.study import Study
 from product import BUILD, PROGRAM, ROOT, make, polybench
@@ -68,7 +69,7 @@ def drawn(chart):
 
 
 def points(axes, variant):
-    colour, marker = style.variant_look(variant)
+    colour, marker = variant_look(variant)
     (line,) = (it for it in axes.lines if (it.get_color(), it.get_marker()) == (colour, marker))
     return line.get_xydata()
 
@@ -165,6 +166,13 @@ def test_a_class_of_eighty_gets_a_row_each_in_order(tmp_path):
     charts = sections_of(file)["speedup"].charts
     names = [label.get_text() for chart in charts for label in drawn(chart).get_yticklabels()]
     assert names == [f"s{n}" for n in reversed(range(80))]
+
+
+def test_variants_of_one_colour_and_shape_differ_in_filling(tmp_path):
+    names = [name for n in range(99) if variant_look(name := f"s{n}") == variant_look("s0")][:2]
+    file = write(tmp_path / "r.json", [result(name, n=n) for name in names for n in (1, 2)])
+    lines = drawn(sections_of(file)["size"].charts[0]).lines
+    assert [line.get_fillstyle() for line in lines] == ["full", "none"]
 
 
 def test_names_stay_text_in_every_format(tmp_path):

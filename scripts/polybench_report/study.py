@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .model import Case, Estimate, Result, ResultsFile, grouped
+from .palette import variant_look
 from .text import UsageError, counted, listed, settings_text, with_details
 
 
@@ -76,10 +77,10 @@ class Study:
         for of_variant in grouped(results, lambda result: result.variant).values():
             self.series |= series_of(of_variant)
         timed_series = dict.fromkeys(self.series[result] for result in self.timed)
-        #: Among the series of its variant.
+        #: Among the series of its colour and shape.
         self.series_number = {
             series: number
-            for same in grouped(timed_series, lambda series: series.variant).values()
+            for same in grouped(timed_series, lambda series: variant_look(series.variant)).values()
             for number, series in enumerate(same)
         }
 

@@ -1,7 +1,6 @@
 """The look that all figures share."""
 
 import math
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
 from .model import Result, grouped
+from .palette import BUILT_IN_LOOKS, FILLS, variant_look
 from .section import in_pages
 from .study import Study
 from .text import seconds_text, shortened
@@ -39,32 +39,6 @@ SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "polybench",
     "pdf.fonttype": 42,
 }
-
-# Okabe and Ito's palette for colour-blind readers: cool for the CPU, warm for the GPU. Shapes say
-# the same again, for print.
-BUILT_IN_LOOKS = {
-    "seq": ("#000000", "o"),
-    "openmp-simple": ("#56B4E9", "v"),
-    "openmp": ("#0072B2", "^"),
-    "blas": ("#009E73", "s"),
-    "cuda-simple": ("#E69F00", "<"),
-    "cuda": ("#D55E00", ">"),
-    "cublas": ("#CC79A7", "D"),
-    "opencl": ("#F0E442", "p"),
-    "starpu": ("#999999", "h"),
-}
-# From Paul Tol's muted palette, with shapes that no built-in variant has.
-OTHER_COLOURS = ("#332288", "#882255", "#117733", "#999933", "#AA4499", "#44AA99", "#CC6677")
-OTHER_MARKERS = ("P", "X", "*", "d", "H")
-# For the series of one variant.
-FILLS = ("full", "none", "left", "bottom", "right", "top")
-
-
-def variant_look(variant: str) -> tuple[str, str]:
-    """Colour and marker depend on the name alone, so they are the same in every report."""
-    number = zlib.crc32(variant.encode())
-    other = OTHER_COLOURS[number % len(OTHER_COLOURS)], OTHER_MARKERS[number % len(OTHER_MARKERS)]
-    return BUILT_IN_LOOKS.get(variant, other)
 
 
 def look_of(study: Study, result: Result, size: float = 5.5) -> dict[str, Any]:

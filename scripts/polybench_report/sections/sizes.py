@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 
 from .. import style
 from ..model import Case, Result, grouped
+from ..palette import variant_look
 from ..section import Chart, Section, in_pages, joined
 from ..study import Study, problem_of, size_name
 from ..table import Table
@@ -132,9 +133,7 @@ def draw(study: Study, title: str, sweeps: Sequence[Sweep], figure: Figure) -> N
     shown = [result for sweep in sweeps for result in sweep.results]
     keys = style.series_keys(study, shown)
     if any(result.with_copies for result in shown):
-        keys["time with copies"] = Line2D(
-            [], [], color=style.variant_look("cuda")[0], linestyle="--"
-        )
+        keys["time with copies"] = Line2D([], [], color=variant_look("cuda")[0], linestyle="--")
     for clock in CLOCKS:
         if any(sweep.crossover(clock) for sweep in sweeps):
             keys[f"GPU overtakes, {clock.name}"] = Line2D(

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from .. import style
 from ..dot_plot import draw_rows, remark_on_row
 from ..model import Result, grouped
+from ..palette import variant_look
 from ..section import Chart, Section, in_pages, joined
 from ..study import Study, at_largest_size, size_name
 from ..table import Table
@@ -30,11 +31,11 @@ def parts_of(result: Result) -> dict[str, float]:
 
 
 def draw(study: Study, title: str, results: Sequence[Result], figure: Figure) -> None:
-    colours = [style.variant_look(result.variant)[0] for result in results]
+    colours = [variant_look(result.variant)[0] for result in results]
     variants = dict.fromkeys(result.variant for result in style.in_legend_order(study, results))
     keys: dict[str, Artist] = {"copy in": Patch(color=COPY_IN_COLOUR)}
     if len(variants) <= style.MOST_SERIES:
-        keys |= {f"kernel of {name}": Patch(color=style.variant_look(name)[0]) for name in variants}
+        keys |= {f"kernel of {name}": Patch(color=variant_look(name)[0]) for name in variants}
     keys["copy out"] = Patch(color=COPY_OUT_COLOUR)
     style.lay_out(figure, title, keys, 0.8 + 0.2 * len(results))
     axes = figure.add_subplot()
