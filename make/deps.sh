@@ -14,7 +14,7 @@ optional+=(python3 python3-venv)
 python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
   libraries+=(libgtest-dev)
-  optional+=(clang-19 libomp-19-dev)
+  optional+=(papi-tools clang-19 libomp-19-dev)
   python_lists+=(make/requirements-test.txt)
 fi
 if [[ $wanted == *" full "* ]]; then

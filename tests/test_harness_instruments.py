@@ -180,6 +180,24 @@ def test_an_uncountable_event_is_named_in_every_format_and_the_others_go_on(page
     assert "NO_SUCH: no event has this name" in table
 
 
+WIDGETS = r"""
+#include <sde_lib.h>
+static long long widgets = 0;
+static const int registered = papi_sde_register_counter(
+    papi_sde_init("TEST"), "WIDGETS", PAPI_SDE_RO | PAPI_SDE_DELTA, PAPI_SDE_long_long, &widgets);
+"""
+
+
+@pytest.mark.skipif(not os.path.exists("/usr/include/sde_lib.h"), reason="needs PAPI's libsde")
+def test_a_variant_links_a_library_and_its_own_event_is_counted_once(tmp_path):
+    code = PLANTED.replace("static int runs = 0;", "static int runs = 0; widgets += 7;")
+    (tmp_path / "mine.cpp").write_text(WIDGETS + code)
+    options = ("--variant", "mine", "--with", tmp_path / "mine.cpp", "--cxxflags=-lsde")
+    options += ("--threads", 2, "--counters", "sde:::TEST::WIDGETS")
+    (result,) = results(*QUICK, *options, env=os.environ | {"TRICK": ""})
+    assert result["counters"] == {"sde:::TEST::WIDGETS": {"total": 7, "threads": [7]}}
+
+
 def test_a_hardware_event_is_counted_or_has_a_reason_but_is_never_zero():
     (result,) = results(*QUICK, "--variant", "seq", "--counters", "PAPI_TOT_INS,PAPI_TOT_CYC")
     counted = [counter for counter in result["counters"].values() if not counter.get("reason")]

@@ -199,6 +199,22 @@ def test_macros_are_swept_and_flags_recorded(tmp_path):
     assert "#ifndef SIGN" in found["fixed[SIGN=-1]"]["reason"]
 
 
+def test_paths_in_flags_start_from_the_current_folder(tmp_path):
+    folder = tmp_path / "Zoë's work"
+    write(folder / "more/sign.h", "#define SIGN 1\n")
+    write(folder / "first.h", "#define ONE 1\n")
+    write(folder / "my-cc", '#!/bin/sh\nexec gcc "$@"\n').chmod(0o755)
+    write(folder / "mine.c", '#include "sign.h"\n' + edited(("+= A", "+= ONE * SIGN * A")))
+    options = ["--cc", "./my-cc", "--cflags=-Imore -include first.h", "--with", "mine.c"]
+    assert [r["status"] for r in results("run", "atax", *QUICK, *options, cwd=folder)] == ["ok"] * 2
+
+
+def test_the_warnings_of_one_file_are_shown_but_not_a_class_s(tmp_path):
+    files = [write(tmp_path / name, "#warning look here\n" + ATAX) for name in ("a.c", "b.c")]
+    assert "a.c:1" in polybench("run", "atax", *QUICK, "--with", files[0]).stderr
+    assert polybench("run", "atax", *QUICK, "--with", *files).stderr == ""
+
+
 def grade(folder, files):
     options = ["--with", *files, "--output", "grades.csv"]
     done = polybench("run", "atax", *QUICK, *options, cwd=folder)

@@ -33,6 +33,8 @@ struct Variant {
   bool built_on_demand = false;
   /// NAME=VALUE, for such a build.
   std::vector<std::string> macros;
+  /// What the compiler said of such a build, if it succeeded.
+  std::string warnings;
 
   /// A classic program is compiled again for each case, with the sizes as constants.
   bool built_per_case() const { return built_on_demand && source.extension() == ".c"; }

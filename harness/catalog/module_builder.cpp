@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/catalog/user_flags.hpp"
 #include "harness/support/text.hpp"
 
 namespace polybench {
@@ -14,15 +15,18 @@ MakeSettings settings_for(const Kernel& kernel, const Variant& variant,
                           const std::string& compiler, const char* flags_setting,
                           const std::string& flags) {
     if (variant.source.extension() != language) return;
-    if (!compiler.empty()) settings[compiler_setting] = compiler;
-    settings[flags_setting] = flags;
+    if (!compiler.empty()) settings[compiler_setting] = anchored_compiler(compiler);
+    settings[flags_setting] = anchored_flags(flags);
   };
   choose(".c", "CC", compilers.cc, "EXT_CFLAGS", compilers.cflags);
-  choose(".cpp", "CXX", compilers.cxx, "EXT_CXXFLAGS", compilers.cxxflags);
+  // Flags stand before the source, where the linker would drop a library as not yet needed.
+  const bool links = (" " + compilers.cxxflags).find(" -l") != std::string::npos;
+  choose(".cpp", "CXX", compilers.cxx, "EXT_CXXFLAGS",
+         (links ? "-Wl,--no-as-needed " : "") + compilers.cxxflags);
   choose(".cu", "NVCC", compilers.nvcc, "EXT_NVCCFLAGS", compilers.nvccflags);
   std::string& macros = settings["MACROS"];
   for (const std::string& macro : variant.macros)
-    macros += fmt::format(" '-D{}'", replaced(macro, "'", "'\\''"));
+    macros += " " + shell_quoted("-D" + macro);
   return settings;
 }
 
@@ -46,7 +50,7 @@ std::string overridden_macro(const Variant& variant, const std::string& messages
   return "";
 }
 
-std::string build(Variant& variant, const MakeSettings& settings) {
+void build(Variant& variant, const MakeSettings& settings) {
   const Made made = make_cached(variant.source, ".so", settings);
   variant.module = made.product;
   variant.manifest = {};
@@ -58,13 +62,13 @@ std::string build(Variant& variant, const MakeSettings& settings) {
         "it defines {0} itself, so -D has no effect: put #ifndef {0} around that", name);
   else
     variant.inspect_module();
-  return variant.usable() ? made.messages : "";
+  variant.warnings = variant.usable() ? made.messages : "";
 }
 
 }  // namespace
 
-std::string build_variant(const Kernel& kernel, Variant& variant, const Compilers& compilers) {
-  return build(variant, settings_for(kernel, variant, compilers));
+void build_variant(const Kernel& kernel, Variant& variant, const Compilers& compilers) {
+  build(variant, settings_for(kernel, variant, compilers));
 }
 
 Variant ClassicSource::build_for(const Sizes& sizes) const {

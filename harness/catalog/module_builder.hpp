@@ -13,8 +13,8 @@ struct Compilers {
   bool changes_classic() const { return !cc.empty() || !cflags.empty(); }
 };
 
-/// Compiles a C++ or CUDA variant, and gives the compiler's warnings.
-std::string build_variant(const Kernel& kernel, Variant& variant, const Compilers& compilers);
+/// Compiles a C++ or CUDA variant.
+void build_variant(const Kernel& kernel, Variant& variant, const Compilers& compilers);
 
 /// A classic program in one element type.
 struct ClassicSource {

@@ -13,7 +13,7 @@ class Stopwatch {
   /// The one in force.
   Timer timer() const { return timer_; }
 
-  double seconds_of(auto work) const {
+  double seconds_of(const auto& work) const {
     if (timer_ == Timer::wall) {
       const double start = polybench_wall_seconds();
       work();

@@ -69,12 +69,7 @@ Compilation::Compilation(const std::vector<Batch>& batches, const VariantChoice&
         Program& program = place->second;
         if (is_first) runs.push_back({variant.name, [&] { examine(program, batches); }});
       } else if (is_new) {
-        runs.push_back({variant.name, [&] {
-                          const std::string warnings = build_variant(kernel, variant, compilers);
-                          // A whole class's warnings would bury the results.
-                          if (runs.size() == 1 && !warnings.empty())
-                            warn(printable(trimmed(warnings.substr(0, 4000))));
-                        }});
+        runs.push_back({variant.name, [&] { build_variant(kernel, variant, compilers); }});
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <ranges>
 #include <set>
 
 #include "harness/plan/awkward_sizes.hpp"
@@ -12,6 +13,7 @@
 #include "harness/plan/memory.hpp"
 #include "harness/plan/settings.hpp"
 #include "harness/plan/variant_choice.hpp"
+#include "harness/results/columns.hpp"
 #include "harness/support/host.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
@@ -172,6 +174,16 @@ void require_one_case_a_kernel(const std::vector<Batch>& batches) {
           "one set of sizes and one type");
 }
 
+/// Of one build, the user's own before seq's: those of a sweep repeat each other.
+void show_warnings(const Batch& batch) {
+  constexpr std::size_t most_bytes = 4000;
+  for (const Variant& variant : batch.variants | std::views::reverse) {
+    const auto built = batch.builds.find({variant.name, batch.cases.back().sizes});
+    const std::string& warnings = (built == batch.builds.end() ? variant : built->second).warnings;
+    if (!warnings.empty()) return warn(printable(trimmed(warnings.substr(0, most_bytes))));
+  }
+}
+
 }  // namespace
 
 Plan make_plan(const Request& request, Devices& devices) {
@@ -199,6 +211,8 @@ Plan make_plan(const Request& request, Devices& devices) {
     }
   }
   compilation.build_cases(plan.batches, !request.check_only);
+  // A whole class's warnings would bury the results.
+  if (request.own_files.size() <= 1) show_warnings(plan.batches.front());
   return plan;
 }
 

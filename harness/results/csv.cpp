@@ -68,6 +68,7 @@ Row counter_cells(const std::vector<Counter>& counters) {
   Row row;
   for (const Counter& counter : counters) {
     std::vector<std::string> counts;
+    counts.reserve(counter.threads.size());
     for (const long long count : counter.threads)
       counts.push_back(std::to_string(count));
     row.emplace_back(counter.event, counter.reason.empty() ? std::to_string(counter.total()) : "");
