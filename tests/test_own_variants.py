@@ -81,6 +81,21 @@ def test_a_start_works_and_shows_raw_pointers(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("kernel", "expected"),
+    [
+        ("doitgen", "A_planes = p.A.planes()"),
+        ("nussinov", "const char* seq_data = p.seq.data();"),
+        ("adi", "// Each step of the heat equation"),
+    ],
+)
+def test_a_start_survives_functions_and_long_lines_in_the_problem(tmp_path, kernel, expected):
+    file = start(kernel, "seq", tmp_path / "mine.cpp")
+    assert expected in file.read_text()
+    includes = ["-I", ROOT, "-I", FOLDERS[kernel]]
+    subprocess.run(["g++", "-std=c++20", "-fopenmp", "-fsyntax-only", *includes, file], check=True)
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("new atax taken.cpp", "'taken.cpp' exists"),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/catalog/c_outline.hpp"
 #include "harness/support/files.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* variant_opening = R"(// A variant of {0}: {1}
-//
+constexpr const char* variant_opening = R"(// A variant of {0}.
+{1}//
 //   polybench run {0} --with {2}      checks it, times it and ranks it
 //   polybench check {0} --with {2}    tries it on awkward sizes
 //
@@ -46,26 +47,38 @@ constexpr const char* classic_opening =
    The header comes from the kernel's folder, unless there is one beside this file. */
 )";
 
-/// What problem.hpp says of the kernel: its `///` line, and the lines of its struct.
+/// What problem.hpp says of the kernel: the `///` lines above its struct, as a plain comment, and
+/// the struct's data members, which stand before its functions.
 struct ProblemText {
   std::string summary;
   std::vector<std::string> members;
 
   explicit ProblemText(const Kernel& kernel) {
-    bool is_inside = false;
-    for (const std::string& line : split(read_file(kernel.source_file("problem.hpp")), '\n')) {
-      if (is_inside && line.starts_with("};")) return;
-      if (is_inside) members.push_back(trimmed(line));
-      if (!is_inside && line.starts_with("///")) summary = trimmed(line.substr(3));
-      is_inside = is_inside || (line.find("struct ") != std::string::npos && line.ends_with('{'));
+    const std::vector<std::string> lines =
+        split(read_file(kernel.source_file("problem.hpp")), '\n');
+    auto line = lines.begin();
+    for (; line != lines.end() && !opens_struct(*line); line++)
+      summary = line->starts_with("///") ? summary + line->substr(1) + "\n" : "";
+    if (line == lines.end()) return;
+
+    std::string member;
+    while (++line != lines.end()) {
+      const std::string code = trimmed(line->substr(0, line->find("//")));
+      if (code.find_first_of("(}") != std::string::npos) return;
+      if (!code.empty()) member += " " + trimmed(*line);
+      if (code.ends_with(';')) members.push_back(trimmed(std::exchange(member, "")));
     }
+  }
+
+  static bool opens_struct(const std::string& line) {
+    return line.find("struct ") != std::string::npos && line.ends_with('{');
   }
 };
 
 /// For a line such as "Matrix<const T> A, B;  // N × N".
 std::string raw_access(const std::string& member, const std::string& problem) {
   const std::size_t open = member.find('<'), close = member.find('>'), end = member.find(';');
-  if (end == std::string::npos || member.starts_with("//")) return "";
+  const std::string remark = trimmed(member.substr(end + 1));
   if (close > end) return fmt::format("  // Also in {}: {}\n", problem, member);
 
   const std::string view = member.substr(0, open);
@@ -81,7 +94,7 @@ std::string raw_access(const std::string& member, const std::string& problem) {
       sizes.push_back(fmt::format("{0}_{1} = {2}.{0}.{1}()", name, extent, problem));
     code += fmt::format("  [[maybe_unused]] {0}* {1}_data = {2}.{1}.data();{3}\n",
                         member.substr(open + 1, close - open - 1), name, problem,
-                        member.substr(end + 1));
+                        remark.empty() ? "" : "  " + remark);
     code += fmt::format("  [[maybe_unused]] const Index {};\n", join(sizes));
   }
   return code;
