@@ -1,0 +1,9 @@
+// Limited by memory: there are two multiplications for each element of A. Both products come from
+// one pass over it.
+#include "cuda/both_products.cuh"
+#include "problem.hpp"
+
+template <class T> void bicg(Bicg<T> p, cuda::Context& gpu) {
+  cuda::both_products(gpu, gpu.knob("clear", {0, 1, 2, 4}), p.A, p.p, p.r, p.q, p.s);
+}
+POLYBENCH_VARIANT(cuda, bicg);
