@@ -35,6 +35,27 @@ template <int Count, class T> __device__ void copy_async(T* to, const T* from, i
 #endif
 }
 
+/// Starts to copy `Count` elements if they are `present`, or else zeros. Cheaper than a count.
+template <int Count, class T>
+__device__ void copy_async_or_zero(T* to, const T* from, bool present) {
+#if __CUDA_ARCH__ >= 800
+  constexpr int bytes = Count * sizeof(T);
+  const unsigned shared = __cvta_generic_to_shared(to), flag = present;
+  if constexpr (bytes == 16)
+    asm volatile(
+        "{.reg .pred absent; setp.eq.u32 absent, %2, 0;"
+        "cp.async.cg.shared.global [%0], [%1], 16, absent;}" ::"r"(shared),
+        "l"(from), "r"(flag));
+  else
+    asm volatile(
+        "{.reg .pred absent; setp.eq.u32 absent, %3, 0;"
+        "cp.async.ca.shared.global [%0], [%1], %2, absent;}" ::"r"(shared),
+        "l"(from), "n"(bytes), "r"(flag));
+#else
+  pack_at<Count>(to) = present ? pack_at<Count>(from) : Pack<T, Count>{};
+#endif
+}
+
 /// Makes one group of the copies that this thread started since the last call.
 __device__ inline void close_copy_group() {
 #if __CUDA_ARCH__ >= 800

@@ -41,4 +41,25 @@ __device__ inline void multiply_16x8x8(Pack<double, 2>& upper, Pack<double, 2>& 
 #endif
 }
 
+/// Half as deep, at the same rate: `a` and `b` are the first halves of those above.
+__device__ inline void multiply_16x8x4(Pack<double, 2>& upper, Pack<double, 2>& lower,
+                                       const double (&a)[2], double b) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+      "{%0,%1,%2,%3};"
+      : "+d"(upper.at[0]), "+d"(upper.at[1]), "+d"(lower.at[0]), "+d"(lower.at[1])
+      : "d"(a[0]), "d"(a[1]), "d"(b));
+#elif __CUDA_ARCH__ >= 800
+#pragma unroll
+  for (int index = 0; index < 2; index++) {
+    Pack<double, 2>& half = index == 0 ? upper : lower;
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+        : "+d"(half.at[0]), "+d"(half.at[1])
+        : "d"(a[index]), "d"(b));
+  }
+#elif defined(__CUDA_ARCH__)
+  __trap();
+#endif
+}
+
 }  // namespace cuda

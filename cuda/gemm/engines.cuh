@@ -1,49 +1,61 @@
-// An engine holds a block's tile of sums in registers and adds the product of two panels to it.
-// A thread's sums are `runs` runs of `run` neighbours in a row of the tile.
+// An engine holds a block's tile of sums in registers. It loads `Fragments` of two panels, `slice`
+// deep in k, and adds their product. A thread's sums are `runs` runs of `run` neighbours in a row.
 #pragma once
 
+#include "cuda/gemm/panel.cuh"
 #include "cuda/tensor_core.cuh"
 
 namespace cuda::gemm_core {
 
 /// The FP64 tensor cores of sm_80 and later. A warp owns WarpRows × WarpCols of the tile.
-template <int Rows, int Cols, int WarpRows, int WarpCols> struct TensorEngine {
+template <int Rows, int Cols, int WarpRows, int WarpCols, int Slice = 4, bool Swizzled = true> struct TensorEngine {
   using Element = double;
-  static constexpr int rows = Rows, cols = Cols;
+  template <int Width, int Depth, bool StoredAlongK>
+  using Layout = std::conditional_t<Swizzled, SwizzledLayout<Width, Depth, StoredAlongK>, PaddedLayout<Width, Depth, StoredAlongK>>;
+  static constexpr int rows = Rows, cols = Cols, slice = Slice;
   static constexpr int threads = 32 * (Rows / WarpRows) * (Cols / WarpCols);
-  static constexpr bool reads_any_layout = true;
   static constexpr int down = WarpRows / 8, across = WarpCols / 8;
   static constexpr int run = 2, runs = down * across;
 
   Pack<double, run> sums[runs];
 
-  __device__ static int row_of(int index) { return warp_row() + index / across * 8 + lane() / 4; }
+  __device__ static int row_of(int index) { return warp_row() + lane() / 4 + index / across * 8; }
   __device__ static int col_of(int index) {
-    return warp_col() + index % across * 8 + lane() % 4 * 2;
+    return warp_col() + lane() % 4 * 2 + index % across * 8;
   }
 
-  template <class PanelA, class PanelB, int Depth>
-  __device__ void add_product(const double* a, const double* b) {
-    a += PanelA::offset(warp_row() + lane() / 4, lane() % 4);
-    b += PanelB::offset(warp_col() + lane() / 4, lane() % 4);
+  struct Fragments {
+    double a[down / 2][Slice / 2], b[across][Slice / 4];
+  };
+
+  /// Where this thread's fragments start.
+  __device__ static int own_row() { return warp_row() + lane() / 4; }
+  __device__ static int own_col() { return warp_col() + lane() / 4; }
+  __device__ static int own_k() { return lane() % 4; }
+
+  /// `a(w, k)` and `b(w, k)` give addresses in the panels, counted from there.
+  template <class A, class B> __device__ static void load(Fragments& to, A a, B b, int k) {
 #pragma unroll
-    for (int k = 0; k < Depth; k += 8) {
-      double of_b[across][2];
+    for (int j = 0; j < across; j++)
 #pragma unroll
-      for (int j = 0; j < across; j++) {
-        of_b[j][0] = b[PanelB::offset(8 * j, k)];
-        of_b[j][1] = b[PanelB::offset(8 * j, k + 4)];
-      }
+      for (int h = 0; h < Slice / 4; h++)
+        to.b[j][h] = *b(8 * j, k + 4 * h);
 #pragma unroll
-      for (int i = 0; i < down; i += 2) {
-        const double of_a[4] = {a[PanelA::offset(8 * i, k)], a[PanelA::offset(8 * i + 8, k)],
-                                a[PanelA::offset(8 * i, k + 4)],
-                                a[PanelA::offset(8 * i + 8, k + 4)]};
+    for (int i = 0; i < down; i++)
 #pragma unroll
-        for (int j = 0; j < across; j++)
-          multiply_16x8x8(sums[i * across + j], sums[(i + 1) * across + j], of_a, of_b[j]);
-      }
-    }
+      for (int h = 0; h < Slice / 4; h++)
+        to.a[i / 2][i % 2 + 2 * h] = *a(8 * i, k + 4 * h);
+  }
+
+  __device__ void add_product(const Fragments& of) {
+#pragma unroll
+    for (int i = 0; i < down; i += 2)
+#pragma unroll
+      for (int j = 0; j < across; j++)
+        if constexpr (Slice == 4)
+          multiply_16x8x4(sums[i * across + j], sums[(i + 1) * across + j], of.a[i / 2], of.b[j][0]);
+        else
+          multiply_16x8x8(sums[i * across + j], sums[(i + 1) * across + j], of.a[i / 2], of.b[j]);
   }
 
  private:
@@ -55,50 +67,53 @@ template <int Rows, int Cols, int WarpRows, int WarpCols> struct TensorEngine {
 /// bytes a side.
 template <class T, int Rows, int Cols, int Down, int Across> struct FmaEngine {
   using Element = T;
-  static constexpr int rows = Rows, cols = Cols;
+  template <int Width, int Depth, bool StoredAlongK>
+  using Layout = LinesOfKLayout<Width, Depth, StoredAlongK>;
+  static constexpr int rows = Rows, cols = Cols, slice = 1;
   static constexpr int threads = (Rows / Down) * (Cols / Across);
-  static constexpr bool reads_any_layout = false;
   static constexpr int run = 16 / sizeof(T), runs = Down * Across / run;
 
   Pack<T, run> sums[runs];
 
   __device__ static int row_of(int index) {
     const int i = index / (Across / run);
-    return first_row() + i / run * 4 * run + i % run;
+    return own_row() + i / run * 4 * run + i % run;
   }
-  __device__ static int col_of(int index) { return first_col() + index % (Across / run) * 8 * run; }
+  __device__ static int col_of(int index) { return own_col() + index % (Across / run) * 8 * run; }
 
-  template <class PanelA, class PanelB, int Depth>
-  __device__ void add_product(const T* a, const T* b) {
-    a += first_row();
-    b += first_col();
+  struct Fragments {
+    Pack<T, run> a[Down / run], b[Across / run];
+  };
+
+  template <class A, class B> __device__ static void load(Fragments& to, A a, B b, int k) {
 #pragma unroll
-    for (int k = 0; k < Depth; k++) {
-      Pack<T, run> of_a[Down / run], of_b[Across / run];
+    for (int i = 0; i < Down / run; i++)
+      to.a[i] = pack_at<run>(a(i * 4 * run, k));
 #pragma unroll
-      for (int i = 0; i < Down / run; i++)
-        of_a[i] = pack_at<run>(a + PanelA::offset(i * 4 * run, k));
-#pragma unroll
-      for (int j = 0; j < Across / run; j++)
-        of_b[j] = pack_at<run>(b + PanelB::offset(j * 8 * run, k));
-#pragma unroll
-      for (int i = 0; i < Down; i++)
-#pragma unroll
-        for (int j = 0; j < Across; j++)
-          sums[i * (Across / run) + j / run].at[j % run] +=
-              of_a[i / run].at[i % run] * of_b[j / run].at[j % run];
-    }
+    for (int j = 0; j < Across / run; j++)
+      to.b[j] = pack_at<run>(b(j * 8 * run, k));
   }
 
- private:
+  __device__ void add_product(const Fragments& of) {
+#pragma unroll
+    for (int i = 0; i < Down; i++)
+#pragma unroll
+      for (int turn = 0; turn < Across; turn++) {
+        const int j = i % 2 == 0 ? turn : Across - 1 - turn;  // each FMA reuses an operand
+        sums[i * (Across / run) + j / run].at[j % run] +=
+            of.a[i / run].at[i % run] * of.b[j / run].at[j % run];
+      }
+  }
+
   // A warp is 4 × 8 threads, so that its reads of either panel fit one pass over the banks.
   static constexpr int warps_across = Cols / (8 * Across);
-  __device__ static int first_row() {
+  __device__ static int own_row() {
     return threadIdx.x / 32 / warps_across * 4 * Down + lane() / 8 * run;
   }
-  __device__ static int first_col() {
+  __device__ static int own_col() {
     return threadIdx.x / 32 % warps_across * 8 * Across + lane() % 8 * run;
   }
+  __device__ static int own_k() { return 0; }
 };
 
 }  // namespace cuda::gemm_core

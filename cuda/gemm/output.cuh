@@ -1,72 +1,75 @@
-// The epilogue of the GEMM core: C ← α · sums + βC.
+// The epilogue of the GEMM core. A finished tile passes through shared memory, so that a short loop
+// writes whole rows of it, whatever the engine and however C is aligned.
+//
+// An output has the matrix `C`, `lower_only`, `in_place`, `prefetch` and `store`.
 #pragma once
-
-#include <cstdint>
 
 #include "cuda/async_copy.cuh"
 #include "cuda/gemm/schedule.cuh"
+#include "cuda/progress.cuh"
 
 namespace cuda::gemm_core {
 
+template <class Engine> struct FinishedTile {
+  using T = typename Engine::Element;
+  static constexpr int rows = Engine::rows, cols = Engine::cols, warps = Engine::threads / 32;
+
+  T at[rows][cols + Engine::run];
+
+  __device__ void take(const Engine& engine) {
+#pragma unroll
+    for (int index = 0; index < Engine::runs; index++)
+      pack_at<Engine::run>(&at[Engine::row_of(index)][Engine::col_of(index)]) = engine.sums[index];
+  }
+};
+
+/// C ← α · sums + βC
 template <class T> struct ScaledOutput {
+  static constexpr bool in_place = false;
+
   T alpha, beta;  // with β = 0, C is not read
   polybench::Matrix<T> C;
+  bool lower_only = false;  // leaves all above the diagonal alone
 
   /// Brings the tile of C into L2 while its sums are formed.
   template <class Engine> __device__ void prefetch(const Piece& piece) const {
     constexpr int line = 128 / sizeof(T), across = Engine::cols / line;
-    if (beta == 0 || piece.first_step != 0) return;
+    if (beta == 0 || piece.own_slot != piece.first_slot) return;
+#pragma unroll 1
     for (int index = threadIdx.x; index < Engine::rows * across; index += Engine::threads) {
-      const Index i = Index{piece.row} + index / across,
-                  j = Index{piece.col} + index % across * line;
+      const Index i = Index{piece.row} + index / across;
+      const Index j = Index{piece.col} + index % across * line;
       if (i < C.rows() && j < C.cols()) prefetch_to_l2(C[i] + j);
     }
   }
 
-  template <class Engine> __device__ void store(const Engine& engine, const Piece& piece) const {
-    // The compiler moves no load past a store to C, so the loads of a batch are put first by hand.
-    constexpr int run = Engine::run, batch = Engine::runs < 8 ? Engine::runs : 8;
-    const int rows = C.rows() - piece.row, cols = C.cols() - piece.col;
-    const bool aligned = (reinterpret_cast<std::uintptr_t>(C.data()) | C.stride() * sizeof(T) |
-                          C.cols() * sizeof(T)) %
-                             16 ==
-                         0;
-    T* const corner = C[piece.row] + piece.col;
-    const auto inside = [&](int index, int element) {
-      return Engine::row_of(index) < rows && Engine::col_of(index) + element < cols;
-    };
-    const auto address = [&](int index) {
-      return corner + Engine::row_of(index) * C.stride() + Engine::col_of(index);
-    };
-
+  template <class Tile> __device__ void store(const Tile& tile, const Piece& piece) const {
+    // A warp takes several rows at a time, and loads them all before it waits for any.
+    constexpr int across = Tile::cols / 32, batch = Tile::rows / Tile::warps % 8 == 0 ? 8 : Tile::rows / Tile::warps % 6 == 0 ? 6 : 5;
+    static_assert(Tile::cols % 32 == 0 && Tile::rows % (batch * Tile::warps) == 0);
+    const int rows = C.rows() - piece.row, cols = C.cols() - piece.col - lane();
+    const int diagonal = lower_only ? piece.row - piece.col - lane() + 1 : Tile::cols;
+#pragma unroll 1
+    for (int first = threadIdx.x / 32 * batch; first < Tile::rows; first += batch * Tile::warps) {
+      T* const corner = C[Index{piece.row} + first] + piece.col + lane();
+      const auto inside = [&](int row, int col) {
+        return col < (first + row < rows ? min(cols, diagonal + first + row) : 0);
+      };
+      T old[batch][across] = {};
+      if (beta != 0) {
 #pragma unroll
-    for (int first = 0; first < Engine::runs; first += batch) {
-      Pack<T, run> values[batch] = {};
-      if (beta != 0 && aligned) {
+        for (int row = 0; row < batch; row++)
 #pragma unroll
-        for (int b = 0; b < batch; b++)
-          if (inside(first + b, 0)) values[b] = pack_at<run>(address(first + b));
-      } else if (beta != 0) {
-#pragma unroll
-        for (int e = 0; e < batch * run; e++)
-          if (inside(first + e / run, e % run))
-            values[e / run].at[e % run] = address(first + e / run)[e % run];
+          for (int col = 0; col < Tile::cols; col += 32)
+            if (inside(row, col)) old[row][col / 32] = corner[row * C.stride() + col];
       }
 #pragma unroll
-      for (int e = 0; e < batch * run; e++) {
-        T& value = values[e / run].at[e % run];
-        value = alpha * engine.sums[first + e / run].at[e % run] + beta * value;
-      }
-      if (aligned) {
+      for (int row = 0; row < batch; row++)
 #pragma unroll
-        for (int b = 0; b < batch; b++)
-          if (inside(first + b, 0)) pack_at<run>(address(first + b)) = values[b];
-      } else {
-#pragma unroll
-        for (int e = 0; e < batch * run; e++)
-          if (inside(first + e / run, e % run))
-            address(first + e / run)[e % run] = values[e / run].at[e % run];
-      }
+        for (int col = 0; col < Tile::cols; col += 32) {
+          const T value = alpha * tile.at[first + row][col + lane()] + beta * old[row][col / 32];
+          if (inside(row, col)) corner[row * C.stride() + col] = value;
+        }
     }
   }
 };

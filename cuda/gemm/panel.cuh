@@ -1,8 +1,6 @@
-// One step's slice of an operand in shared memory: `Width` rows of A or columns of B, `Depth` deep
-// in k.
+// One step's part of an operand in shared memory: `Width` rows of A or columns of B, `Depth` deep
+// in k. A place in it is (w, k).
 #pragma once
-
-#include <cstdint>
 
 #include "cuda/async_copy.cuh"
 #include "harness/api/view.hpp"
@@ -12,60 +10,114 @@ namespace cuda::gemm_core {
 using polybench::Index;
 using polybench::Matrix;
 
-/// `StoredAlongK` and `SharedAlongK` say whether k is the contiguous index in global and in shared
-/// memory. Where they differ, the copy transposes.
-template <class T, int Width, int Depth, int Threads, bool StoredAlongK, bool SharedAlongK>
-struct Panel {
-  // Four more elements a line spread both the copies and the reads over all banks.
-  static constexpr int stride = (SharedAlongK ? Depth : Width) + 4;
-  static constexpr int size = stride * (SharedAlongK ? Width : Depth);
+/// Keeps a value in its register. The compiler would compute it again in every step.
+template <class Integer> __device__ Integer pinned(Integer value) {
+  asm("" : "+r"(value));
+  return value;
+}
 
-  __device__ static constexpr int offset(int w, int k) {
-    return SharedAlongK ? w * stride + k : k * stride + w;
+/// A panel that lies as its matrix does, for the tensor cores. They read squares of 4 × 4 doubles,
+/// so each of four lines has its groups of four in another order, and so on other banks.
+template <int Width, int Depth, bool StoredAlongK> struct SwizzledLayout {
+  static constexpr bool transposes = false;
+  static constexpr int size = Width * Depth;
+  static constexpr int w_period = StoredAlongK ? 4 : 16, k_period = StoredAlongK ? 16 : 4;
+
+  __device__ static int offset(int w, int k) {
+    return StoredAlongK ? w * Depth + (k ^ (w % 4 * 4)) : k * Width + (w ^ (k % 4 * 4));
+  }
+};
+
+template <int Width, int Depth, bool StoredAlongK> struct PaddedLayout {
+  static constexpr bool transposes = false;
+  static constexpr int w_period = 1, k_period = 1;
+  static constexpr int length = (StoredAlongK ? Depth : Width) + 4, size = length * (StoredAlongK ? Width : Depth);
+  __device__ static int offset(int w, int k) { return StoredAlongK ? w * length + k : k * length + w; }
+};
+
+/// A panel with one line for each k. Where the copy must transpose, four more elements a line
+/// spread its writes over all banks.
+template <int Width, int Depth, bool StoredAlongK> struct LinesOfKLayout {
+  static constexpr bool transposes = StoredAlongK;
+  static constexpr int length = Width + (transposes ? 4 : 0), size = length * Depth;
+  static constexpr int w_period = 1, k_period = 1;
+
+  __device__ static int offset(int w, int k) { return k * length + w; }
+};
+
+/// A thread's own place in a panel, from which it reaches others at constant distances. Whole
+/// periods of the layout become part of the instruction, and the rest is worked out in advance.
+template <class T, class Layout> class Place {
+ public:
+  __device__ Place(int w, int k) {
+#pragma unroll
+    for (int phase = 0; phase < phases; phase++)
+      bytes_[phase] = pinned<int>(sizeof(T) * Layout::offset(w + 4 * phase % Layout::w_period,
+                                                             k + 4 * phase % Layout::k_period));
   }
 
-  /// Starts to copy the slice at (w, k), with zeros for what lies outside the matrix.
-  __device__ static void fetch(T* shared, const Matrix<const T>& stored, int w, int k) {
-    const int row = StoredAlongK ? w : k, col = StoredAlongK ? k : w;
-    const int rows_left = static_cast<int>(stored.rows()) - row;
-    const int cols_left = static_cast<int>(stored.cols()) - col;
-    const T* corner = stored[row] + col;
-    const bool whole = rows_left >= rows && cols_left >= cols;
-    if constexpr (StoredAlongK == SharedAlongK) {
-      constexpr int widest = 16 / sizeof(T);
-      if ((reinterpret_cast<std::uintptr_t>(stored.data()) | stored.stride() * sizeof(T)) % 16 == 0)
-        return whole ? copy<widest, false>(shared, corner, stored.stride(), rows, cols)
-                     : copy<widest, true>(shared, corner, stored.stride(), rows_left, cols_left);
-    }
-    return whole ? copy<1, false>(shared, corner, stored.stride(), rows, cols)
-                 : copy<1, true>(shared, corner, stored.stride(), rows_left, cols_left);
+  /// Where the layout has a period, w and k must be multiples of four.
+  __device__ T* plus(T* panel, int w, int k) const {
+    const int w_rest = w % Layout::w_period, k_rest = k % Layout::k_period;
+    return reinterpret_cast<T*>(reinterpret_cast<char*>(panel) + bytes_[(w_rest + k_rest) / 4]) +
+           Layout::offset(w - w_rest, k - k_rest);
   }
 
  private:
-  static constexpr int rows = StoredAlongK ? Width : Depth, cols = StoredAlongK ? Depth : Width;
+  static constexpr int phases = Layout::w_period == 1 ? 1 : 4;
+  int bytes_[phases];
+};
 
-  template <int Count, bool Ragged>
-  __device__ static void copy(T* shared, const T* corner, Index stored_stride, int rows_left,
-                              int cols_left) {
-    constexpr int most_across = StoredAlongK == SharedAlongK ? 32 : 8;
-    constexpr int across = cols / Count < most_across ? cols / Count : most_across;
-    constexpr int down = Threads / across;
-    static_assert(rows % down == 0 && cols % (across * Count) == 0);
-    const int own_row = threadIdx.x / across, own_col = threadIdx.x % across * Count;
-    const T* from = corner + own_row * stored_stride + own_col;
-    shared += StoredAlongK ? offset(own_row, own_col) : offset(own_col, own_row);
+/// One thread's share of the copies that fill a panel, `Bytes` at a time where the layout allows.
+/// What lies outside the matrix becomes zero, so edges take the same path as the rest.
+template <class T, class Layout, int Width, int Depth, int Threads, int Bytes, bool StoredAlongK>
+class PanelCopy {
+ public:
+  /// The first panel is at (w, k) of `stored`.
+  __device__ PanelCopy(const Matrix<const T>& stored, int w, int k)
+      : to_(own_w(), own_k()),
+        own_k_(pinned(own_k())),
+        w_left_(pinned<int>((StoredAlongK ? stored.rows() : stored.cols()) - w - own_w())),
+        stride_(pinned<unsigned>(stored.stride())),
+        from_(stored[Index{StoredAlongK ? w : k} + own_row()] + (StoredAlongK ? k : w) + own_col()) {}
+
+  __device__ void advance(int steps) { from_ += Index{steps * Depth} * (StoredAlongK ? 1 : Index{stride_}); }
+  __device__ void change_matrix(const T* old_start, const T* new_start) { from_ = new_start + (from_ - old_start); }
+
+  /// Starts one of `parts` parts of the copies. Both are constants once the caller is unrolled.
+  __device__ void start(T* panel, int k_left, int part, int parts) const {
 #pragma unroll
-    for (int row = 0; row < rows; row += down, from += down * stored_stride)
-#pragma unroll
-      for (int col = 0; col < cols; col += across * Count) {
-        T* to = shared + (StoredAlongK ? offset(row, col) : offset(col, row));
-        const int valid = !Ragged ? Count
-                          : own_row + row < rows_left
-                              ? max(0, min(cols_left - own_col - col, Count))
-                              : 0;
-        copy_async<Count>(to, valid > 0 ? from + col : corner, valid);
-      }
+    for (int copy = 0; copy < copies; copy++) {
+      if (copy * parts / copies != part) continue;
+      const int row = copy / copies_a_row * down, col = copy % copies_a_row * across * count;
+      const int w = StoredAlongK ? row : col, k = StoredAlongK ? col : row;
+      copy_async_or_zero<count>(to_.plus(panel, w, k),
+                                from_ + Index{stride_} * row + col, (w < w_left_) & (k < k_left - own_k_));
+    }
   }
+
+ private:
+  static constexpr int count = Layout::transposes ? 1 : Bytes / sizeof(T);
+  static constexpr int rows = StoredAlongK ? Width : Depth, cols = StoredAlongK ? Depth : Width;
+  // The threads stand in `down` rows of `across`, each row over a whole cache line if possible.
+  static constexpr int line = 128 / (count * sizeof(T));
+  static constexpr int across = Layout::transposes      ? 8
+                                : StoredAlongK          ? cols / count
+                                : Threads / rows > line ? Threads / rows
+                                                        : line;
+  static constexpr int down = Threads / across;
+  static constexpr int copies_a_row = cols / (across * count), copies = rows / down * copies_a_row;
+  static_assert(copies * count * Threads == Width * Depth);
+
+  __device__ static int own_row() { return threadIdx.x / across; }
+  __device__ static int own_col() { return threadIdx.x % across * count; }
+  __device__ static int own_w() { return StoredAlongK ? own_row() : own_col(); }
+  __device__ static int own_k() { return StoredAlongK ? own_col() : own_row(); }
+
+  Place<T, Layout> to_;
+  int own_k_, w_left_;
+  unsigned stride_;
+  const T* from_;
 };
 
 }  // namespace cuda::gemm_core

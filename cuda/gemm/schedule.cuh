@@ -1,6 +1,6 @@
 // Deals the tiles of a product out to the blocks that the GPU holds at once. Tiles that would leave
-// the last wave part empty are cut along k and spread over all blocks ("stream-K"). The schedule
-// depends on the sizes alone, so it is made once.
+// the last wave part empty can be cut along k and spread over all blocks ("stream-K"). All of this
+// depends on the sizes alone, so it is done once, on the host.
 #pragma once
 
 #include "cuda/error.cuh"
@@ -10,106 +10,67 @@ namespace cuda::gemm_core {
 
 using polybench::Index;
 
-/// Some steps along k of one tile. A block's list ends with a piece of no steps.
+/// Some steps along k of one tile.
 struct alignas(16) Piece {
   int row, col;  // of the tile's corner
   int first_step, steps;
   /// A tile that is cut has `pieces` slots for partial sums, from `first_slot` on.
   int first_slot, pieces, own_slot;
+  int is_last;  // of its block
+};
+
+/// Zeroed host memory. <vector> would slow the build of every file that multiplies.
+template <class T> class Buffer {
+ public:
+  explicit Buffer(Index size) : data_(new T[size + 1]()) {}
+  Buffer(const Buffer&) = delete;
+  ~Buffer() { delete[] data_; }
+  T& operator[](Index index) const { return data_[index]; }
+
+ private:
+  T* data_;
+};
+
+/// What a block spends besides its steps, counted in steps.
+struct Overheads {
+  int piece;      // to fill the pipeline and to store the sums
+  int hand_over;  // until another block can see partial sums
+  int join;       // to add one set of partial sums
 };
 
 class Schedule {
  public:
-  /// What the start and end of a piece cost, and what a cut adds, in steps.
-  struct Overheads {
-    int piece, cut;
-  };
+  Schedule(const Buffer<Piece>& tiles, Index count, int blocks, Overheads overheads, bool may_cut)
+      : blocks_(blocks), overheads_(overheads), loads_(blocks), dealt_(count + 2 * blocks) {
+    Index total = 0, left_over = 0;
+    for (Index tile = 0; tile < count; tile++)
+      total += tiles[tile].steps + overheads.piece;
+    const Index even_share = polybench::ceil_div(total, blocks);
 
-  /// `steps_of(row, col)` gives a Piece with the steps of that tile: none for a tile to leave out.
-  template <class StepsOf>
-  Schedule(Index rows, Index cols, int tile_rows, int tile_cols, int resident_blocks,
-           Overheads overheads, StepsOf steps_of)
-      : blocks_(resident_blocks),
-        overheads_(overheads),
-        loads_(resident_blocks),
-        counts_(resident_blocks) {
-    // Bands of 8 tile rows, a column at a time: tiles that run together share their operands in L2.
-    const Index band = 8 * tile_rows;
-    Buffer<Piece> tiles(polybench::ceil_div(rows, tile_rows) *
-                        polybench::ceil_div(cols, tile_cols));
-    Index count = 0;
-    for (Index top = 0; top < rows; top += band)
-      for (Index col = 0; col < cols; col += tile_cols)
-        for (Index row = top; row < rows && row < top + band; row += tile_rows)
-          if (const Piece tile = steps_of(row, col); tile.steps > 0) tiles[count++] = tile;
-    deal(tiles, count);
+    const Buffer<Piece> to_cut(count);
+    for (Index tile = 0; tile < count; tile++) {
+      const int block = least_loaded();
+      if (may_cut && loads_[block] + tiles[tile].steps > even_share) {
+        to_cut[left_over++] = tiles[tile];
+        continue;
+      }
+      dealt_[size_++] = {tiles[tile], block, 0};
+      loads_[block] += tiles[tile].steps + overheads.piece;
+      if (loads_[block] > length_) length_ = loads_[block];
+    }
+    if (left_over > 0) cut(to_cut, left_over);
   }
-  Schedule(const Schedule&) = delete;
-  ~Schedule() { cudaFree(on_device_); }
 
-  int blocks() const { return blocks_; }
-  int slots() const { return slots_; }
-  /// Block b does the pieces b, b + blocks(), b + 2 · blocks() and so on.
-  const Piece* pieces() const { return on_device_; }
+  /// The steps until the last block ends, overheads included.
+  Index length() const { return length_; }
 
  private:
-  // Zeroed host memory. <vector> would add a second to the build of every file that multiplies.
-  template <class T> struct Buffer {
-    T* data;
-    explicit Buffer(Index size) : data(new T[size + 1]()) {}
-    Buffer(const Buffer&) = delete;
-    ~Buffer() { delete[] data; }
-    T& operator[](Index index) const { return data[index]; }
-  };
+  friend class DeviceSchedule;
 
   struct Dealt {
     Piece piece;
-    int block, round;
+    int block, cut_tile;
   };
-
-  void deal(const Buffer<Piece>& tiles, Index count) {
-    Buffer<Dealt> dealt(count + blocks_);
-    Index total = 0, size = 0, left_over = 0;
-    const auto give = [&](int block, Piece piece) {
-      dealt[size++] = {piece, block, counts_[block]++};
-      loads_[block] += piece.steps + overheads_.piece;
-    };
-    for (Index tile = 0; tile < count; tile++)
-      total += tiles[tile].steps + overheads_.piece;
-
-    // Whole tiles, as long as they end no later than cut ones would.
-    const Index even_share = polybench::ceil_div(total, blocks_);
-    for (Index tile = 0; tile < count; tile++) {
-      const int block = least_loaded();
-      if (loads_[block] + tiles[tile].steps <= even_share + overheads_.cut)
-        give(block, tiles[tile]);
-      else
-        tiles[left_over++] = tiles[tile];
-    }
-
-    // The rest is poured into the blocks, each up to the same level.
-    const Index level = level_for(tiles, left_over);
-    for (Index tile = 0, block = 0; tile < left_over; tile++) {
-      const Index first = size;
-      for (Piece rest = tiles[tile]; rest.steps > 0;) {
-        while (room(block, level) <= 0)
-          block++;
-        Piece piece = rest;
-        if (piece.steps > room(block, level)) piece.steps = room(block, level);
-        rest.first_step += piece.steps;
-        rest.steps -= piece.steps;
-        give(block, piece);
-      }
-      for (Index index = first; index < size; index++) {
-        Piece& piece = dealt[index].piece;
-        piece.first_slot = slots_;
-        piece.pieces = size - first;
-        piece.own_slot = slots_ + (index - first);
-      }
-      slots_ += size - first;
-    }
-    upload(dealt, size);
-  }
 
   int least_loaded() const {
     int least = 0;
@@ -118,54 +79,102 @@ class Schedule {
     return least;
   }
 
-  Index room(Index block, Index level) const { return level - loads_[block] - overheads_.piece; }
-
-  /// The lowest level at which these tiles fit. One block adds up all the pieces of a tile, so a
-  /// piece has at least a sixteenth of its tile.
-  Index level_for(const Buffer<Piece>& tiles, Index count) const {
-    const auto fits = [&](Index level) {
-      Index block = 0, space = room(0, level);
-      for (Index tile = 0; tile < count; tile++) {
-        Index steps = tiles[tile].steps;
-        while (steps > space) {
-          steps -= space > 0 ? space : 0;
-          if (++block == blocks_) return false;
-          space = room(block, level);
-        }
-        space -= steps + overheads_.piece;
-      }
-      return true;
-    };
-    Index low = loads_[least_loaded()] + overheads_.piece + (count > 0 ? tiles[0].steps / 16 : 0);
-    Index high = Index{1} << 40;
-    while (low < high)
-      if (const Index middle = (low + high) / 2; fits(middle))
-        high = middle;
+  void cut(const Buffer<Piece>& tiles, Index count) {
+    // One block adds up all the pieces of a tile, so very short ones cost more than they save.
+    Index shortest = 1;
+    while (shortest * shortest < Index{tiles[0].steps} * overheads_.join)
+      shortest++;
+    const Index whole = size_;
+    Index low = loads_[least_loaded()] + overheads_.piece + shortest, level = Index{1} << 40;
+    while (low < level) {
+      const Index middle = (low + level) / 2;
+      if (pour(tiles, count, middle))
+        level = middle;
       else
         low = middle + 1;
-    return high;
+      size_ = whole;
+    }
+    pour(tiles, count, level);
+
+    for (int tile = 0; tile < count; tile++) {
+      const int first_slot = slots_;
+      for (Index index = whole; index < size_; index++)
+        if (dealt_[index].cut_tile == tile) dealt_[index].piece.own_slot = slots_++;
+      for (Index index = whole; index < size_; index++) {
+        if (dealt_[index].cut_tile != tile) continue;
+        dealt_[index].piece.first_slot = first_slot;
+        dealt_[index].piece.pieces = slots_ - first_slot;
+      }
+      const Index end = level + Index{slots_ - first_slot - 1} * overheads_.join;
+      if (end > length_) length_ = end;
+    }
   }
 
-  void upload(const Buffer<Dealt>& dealt, Index size) {
-    Index rounds = 0;
-    blocks_ = 1;
-    for (Index index = 0; index < size; index++) {
-      if (dealt[index].round >= rounds) rounds = dealt[index].round + 1;
-      if (dealt[index].block >= blocks_) blocks_ = dealt[index].block + 1;
-    }
-    const Index entries = (rounds + 1) * blocks_;
-    const Buffer<Piece> table(entries);
-    for (Index index = 0; index < size; index++)
-      table[Index{dealt[index].round} * blocks_ + dealt[index].block] = dealt[index].piece;
-    check(cudaMalloc(&on_device_, entries * sizeof(Piece)));
-    check(cudaMemcpy(on_device_, table.data, entries * sizeof(Piece), cudaMemcpyHostToDevice));
+  /// Fills the blocks up to `level` with these tiles, and says whether they fit. First come pieces
+  /// that fill a block each: they pass through k side by side, and so share their operands in L2.
+  /// A tile's first piece ends last, and finds the sums of the others waiting.
+  bool pour(const Buffer<Piece>& tiles, Index count, Index level) {
+    const Buffer<int> given(count);
+    int block = 0;
+    Index load = loads_[0];
+    for (const bool filling_only : {true, false})
+      for (int tile = 0; tile < count; tile++)
+        while (const int rest = tiles[tile].steps - given[tile]) {
+          if (block == blocks_) return false;
+          const Index room =
+              level - load - overheads_.piece - (given[tile] > 0 ? overheads_.hand_over : 0);
+          if (filling_only && rest < room) break;
+          if (room > 0) {
+            Piece piece = tiles[tile];
+            piece.first_step += given[tile];
+            piece.steps = rest < room ? rest : room;
+            dealt_[size_++] = {piece, block, tile};
+            given[tile] += piece.steps;
+            load += piece.steps + overheads_.piece;
+          }
+          if (rest >= room) load = loads_[++block];
+        }
+    return true;
   }
 
   int blocks_, slots_ = 0;
   Overheads overheads_;
   Buffer<Index> loads_;
-  Buffer<int> counts_;
-  Piece* on_device_ = nullptr;
+  Buffer<Dealt> dealt_;
+  Index size_ = 0, length_ = 0;
+};
+
+/// A schedule as the kernel reads it: block b does the pieces b, b + blocks, b + 2 · blocks, ...
+class DeviceSchedule {
+ public:
+  DeviceSchedule() = default;
+  DeviceSchedule(const DeviceSchedule&) = delete;
+  ~DeviceSchedule() { cudaFree(pieces); }
+
+  void upload(const Schedule& schedule) {
+    const Buffer<Index> counts(schedule.blocks_), number(schedule.blocks_);
+    Index rounds = 0;
+    for (Index index = 0; index < schedule.size_; index++) {
+      const int block = schedule.dealt_[index].block;
+      if (counts[block] == 0) number[block] = blocks++;  // blocks without work are left out
+      if (++counts[block] > rounds) rounds = counts[block];
+    }
+    const Buffer<Piece> table(rounds * blocks);
+    const Buffer<Index> placed(schedule.blocks_);
+    for (Index index = 0; index < schedule.size_; index++) {
+      const int block = schedule.dealt_[index].block;
+      Piece& entry = table[placed[block]++ * blocks + number[block]];
+      entry = schedule.dealt_[index].piece;
+      entry.is_last = placed[block] == counts[block];
+    }
+    slots = schedule.slots_;
+    const std::size_t bytes = rounds * blocks * sizeof(Piece);
+    check(cudaMalloc(&pieces, bytes));
+    check(cudaMemcpy(pieces, &table[0], bytes, cudaMemcpyHostToDevice));
+  }
+
+  int blocks = 0, slots = 0;
+  Piece* pieces = nullptr;
 };
 
 }  // namespace cuda::gemm_core
