@@ -1,65 +1,103 @@
 // The GEMM core that the dense kernels share. Arithmetic is the limit, and the way to it has three
-// parts: tiles of sums that stay in registers (gemm/engines.cuh), operands that reach shared memory
-// several steps ahead (gemm/panel.cuh), and a schedule that keeps every SM busy to the end
-// (gemm/schedule.cuh).
+// parts: tiles of sums that stay in registers (gemm/engines.cuh), operands that arrive before they
+// are needed (gemm/pipeline.cuh), and a plan that keeps every SM busy to the end (gemm/plan.cuh).
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include "cuda/gemm/kernel.cuh"
-#include "cuda/gemm/output.cuh"
-#include "cuda/variant.cuh"
+#include "cuda/gemm/plan.cuh"
 
 namespace cuda {
 
-/// C ← α · op(A) · op(B) + βC, where A and B are given as they are stored.
-template <class T, bool TransposeA = false, bool TransposeB = false> struct Product {
+using gemm_core::InPlaceOutput;
+using gemm_core::MirroredOutput;
+using gemm_core::ScaledOutput;
+
+/// The sums op(A) · op(B), where A and B are given as they are stored. By default they go to
+/// C ← α · sums + βC.
+template <class T, bool TransposeA = false, bool TransposeB = false, class Output = ScaledOutput<T>>
+struct Product {
+  using Element = T;
   static constexpr bool a_is_transposed = TransposeA, b_is_transposed = TransposeB;
+  static constexpr int terms = 1;
 
   Matrix<const T> A, B;
-  gemm_core::ScaledOutput<T> output;
+  Output output;
+  /// Skips the zeros below the diagonal of op(A), but for the first `zeros_read`.
+  bool a_is_upper_triangular = false;
 
-  Index depth() const { return TransposeA ? A.rows() : A.cols(); }
+  __host__ __device__ Index depth() const { return TransposeA ? A.rows() : A.cols(); }
+};
+
+/// The sums ABᵀ + BAᵀ, where A and B have the same shape and stride.
+template <class T> struct SymmetrisedProduct : Product<T, false, true> {
+  static constexpr int terms = 2;
 };
 
 namespace gemm_core {
 
-template <class Tiling, class Product> void launch(Context& gpu, const Product& product) {
+template <class Tiling, class Product> Candidate describe(Context& gpu) {
   using Engine = typename Tiling::Engine;
-  constexpr std::size_t shared_bytes = Tiling::template shared_bytes<Product>;
-  const auto kernel = multiply<Tiling, Product>;
-  const int steps = ceil_div(product.depth(), Tiling::depth);
-  const Schedule& schedule = gpu.once<Schedule>(
-      product.output.C.rows(), product.output.C.cols(), +Engine::rows, +Engine::cols,
-      gpu.resident_blocks(kernel, Engine::threads, shared_bytes),
-      Schedule::Overheads{.piece = 32 / Tiling::depth, .cut = 96 / Tiling::depth},
-      [=](int row, int col) { return Piece{row, col, 0, steps, 0, 0, 0}; });
-  const auto slots = gpu.scratch<uint4>(Index{schedule.slots()} * Engine::runs * Engine::threads);
-  kernel<<<schedule.blocks(), Engine::threads, shared_bytes>>>(
-      product, schedule.pieces(), slots.data(), gpu.counters(schedule.slots()).data());
+  const int resident = gpu.resident_blocks(multiply<Tiling, Product>, Engine::threads,
+                                           shared_bytes<Tiling, Product>());
+  return {Engine::rows, Engine::cols, Tiling::depth, sizeof(typename Engine::Element),
+          resident / gpu.multiprocessors(), Tiling::percent_of_peak / 100.0};
+}
+
+template <class Tiling, class Product>
+void launch(Context& gpu, const Product& product, const DeviceSchedule& schedule) {
+  using Engine = typename Tiling::Engine;
+  constexpr std::size_t bytes = shared_bytes<Tiling, Product>();
+  uint4* slots = gpu.scratch<uint4>(Index{schedule.slots} * Engine::runs * Engine::threads).data();
+  unsigned* arrivals = gpu.counters(schedule.slots).data();
+  if (product.output.in_place())
+    gpu.launch_together(multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes, product,
+                        schedule.pieces, slots, arrivals);
+  else
+    launch_early(gpu, multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes, product,
+                 schedule.pieces, slots, arrivals);
+}
+
+template <class... Tilings, class Product> void launch_best(Context& gpu, const Product& product) {
+  Candidate candidates[] = {describe<Tilings, Product>(gpu)...};
+  constexpr int count = sizeof...(Tilings);
+  const int forced = gpu.knob("tiling", {0, 1, 2});
+  for (int index = 0; index < count; index++)
+    if (forced != 0 && index != (forced - 1) % count) candidates[index].most_blocks_per_sm = 0;
+
+  const auto& output = product.output;
+  const Work work{output.C.rows(), output.C.cols(), product.depth(), Product::terms,
+                  product.a_is_upper_triangular, output.lower_only, output.in_place()};
+  const Plan& plan = gpu.once<Plan>(work, candidates, count, gpu.multiprocessors());
+  int index = 0;
+  ((index++ == plan.candidate ? launch<Tilings>(gpu, product, plan.on_device) : void()), ...);
 }
 
 }  // namespace gemm_core
 
-template <class T, bool TransposeA, bool TransposeB>
-void multiply(Context& gpu, const Product<T, TransposeA, TransposeB>& product) {
+/// Of a triangular operand, no zero is read that lies this far from the diagonal.
+constexpr Index zeros_read = 128;
+
+/// Rows and columns are numbered with an int.
+constexpr Index most_rows = 0x7fffff00;
+
+/// The widest C that an `InPlaceOutput` can take: all tiles of a row must be on the card at once.
+inline Index widest_in_place(Context& gpu) { return 64 * gpu.multiprocessors(); }
+
+/// No size may be zero.
+template <class Product> void multiply(Context& gpu, const Product& product) {
   using namespace gemm_core;
-  const int tiling = gpu.knob("tiling", {0, 1, 2, 3, 4, 5});
-  if constexpr (std::is_same_v<T, double>) {
-    if (tiling == 0) return launch<Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1>>(gpu, product);
-    if (tiling == 1) return launch<Tiling<TensorEngine<128, 128, 64, 32>, 32, 3, 1>>(gpu, product);
-    if (tiling == 2) return launch<Tiling<TensorEngine<128, 64, 64, 32>, 16, 3, 2>>(gpu, product);
-    if (tiling == 3) return launch<Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 3>>(gpu, product);
-    if (tiling == 4) return launch<Tiling<TensorEngine<128, 128, 32, 32>, 16, 4, 1>>(gpu, product);
-    return launch<Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 2, 3>>(gpu, product);
-  } else {
-    if (tiling == 0) return launch<Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2>>(gpu, product);
-    if (tiling == 1) return launch<Tiling<FmaEngine<T, 128, 128, 8, 8>, 32, 3, 1>>(gpu, product);
-    if (tiling == 2) return launch<Tiling<FmaEngine<T, 128, 128, 16, 8>, 16, 3, 2>>(gpu, product);
-    if (tiling == 3) return launch<Tiling<FmaEngine<T, 256, 128, 16, 8>, 16, 3, 1>>(gpu, product);
-    if (tiling == 4) return launch<Tiling<FmaEngine<T, 128, 64, 8, 8>, 16, 3, 3>>(gpu, product);
-    return launch<Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4>>(gpu, product);
-  }
+  using T = typename Product::Element;
+  if constexpr (std::is_same_v<T, float>)
+    launch_best<Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2>,
+                Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 75>>(gpu, product);
+  else if (has_fp64_tensor_cores(gpu))
+    launch_best<Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3>,
+                Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 80>>(gpu, product);
+  else
+    launch_best<Tiling<FmaEngine<T, 64, 64, 4, 4>, 8, 3, 2, 8, 1>>(gpu, product);
 }
 
 }  // namespace cuda

@@ -1,7 +1,7 @@
 // The steps on the GPU before and after the product of the columns.
 #pragma once
 
-#include "cuda/variant.cuh"
+#include "cuda/overlap.cuh"
 
 namespace datamining {
 
@@ -10,8 +10,24 @@ constexpr int strip_cols = 8, strip_rows = 64, strip_threads = strip_cols * stri
 // A thread loads this many rows before it uses any, so that it waits for memory once for them all.
 constexpr int batch = 8;
 
-template <class T> __global__ void __launch_bounds__(strip_threads) centre_strip(Matrix<T> data) {
-  __shared__ T sums[strip_rows][strip_cols];
+/// The sum over the threads of a column, in each of them.
+template <class T> __device__ T strip_sum(T value) {
+  constexpr int rows_a_warp = 32 / strip_cols, warps = strip_threads / 32;
+  __shared__ T of_warp[warps][strip_cols];
+  for (int distance = strip_cols; distance < 32; distance *= 2)
+    value += __shfl_xor_sync(cuda::whole_warp, value, distance);
+  __syncthreads();  // an earlier call may still be reading
+  if (threadIdx.y % rows_a_warp == 0) of_warp[threadIdx.y / rows_a_warp][threadIdx.x] = value;
+  __syncthreads();
+  T sum = 0;
+  for (int warp = 0; warp < warps; warp++)
+    sum += of_warp[warp][threadIdx.x];
+  return sum;
+}
+
+template <class T, class UseSquares>
+__global__ void __launch_bounds__(strip_threads) centre_strip(Matrix<T> data, UseSquares use_squares) {
+  cuda::await_earlier_kernel();
   const Index j = cuda::global_x(), rows = j < data.cols() ? data.rows() : 0;
   const auto each_own_row = [&](auto use) {
     for (Index first = threadIdx.y; first < rows; first += batch * strip_rows) {
@@ -29,19 +45,22 @@ template <class T> __global__ void __launch_bounds__(strip_threads) centre_strip
 
   T sum = 0;
   each_own_row([&](Index, T value) { sum += value; });
-  sums[threadIdx.y][threadIdx.x] = sum;
-  __syncthreads();
-  for (int half = strip_rows / 2; half > 0; half /= 2) {
-    if (threadIdx.y < half) sums[threadIdx.y][threadIdx.x] += sums[threadIdx.y + half][threadIdx.x];
-    __syncthreads();
+  const T mean = strip_sum(sum) / data.rows();
+  T squares = 0;
+  each_own_row([&](Index i, T value) {
+    data[i][j] = value -= mean;
+    squares += value * value;
+  });
+  if constexpr (!std::is_null_pointer_v<UseSquares>) {
+    squares = strip_sum(squares);
+    if (threadIdx.y == 0 && j < data.cols()) use_squares(j, squares);
   }
-  const T mean = sums[0][threadIdx.x] / data.rows();
-  each_own_row([&](Index i, T value) { data[i][j] = value - mean; });
 }
 
-/// Subtracts from each column its mean.
-template <class T> void centre_columns(Matrix<T> data) {
-  centre_strip<<<cuda::blocks(data.cols(), strip_cols), dim3(strip_cols, strip_rows)>>>(data);
+/// Subtracts from each column j its mean. `use_squares(j, sum)` gets the sum of what is left, squared.
+template <class T, class UseSquares = std::nullptr_t>
+void centre_columns(Matrix<T> data, UseSquares use_squares = {}) {
+  centre_strip<<<cuda::blocks(data.cols(), strip_cols), dim3(strip_cols, strip_rows)>>>(data, use_squares);
 }
 
 // A block has one tile of the lower triangle, and turns it in shared memory so that the mirror

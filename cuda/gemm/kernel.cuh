@@ -3,6 +3,7 @@
 
 #include "cuda/gemm/output.cuh"
 #include "cuda/gemm/pipeline.cuh"
+#include "cuda/overlap.cuh"
 
 namespace cuda::gemm_core {
 
@@ -67,8 +68,10 @@ __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm
   extern __shared__ __align__(128) uint4 shared_memory[];
   auto& tile = *reinterpret_cast<FinishedTile<Engine>*>(shared_memory);
   STAMP(0);
-  for (pieces += blockIdx.x;; pieces += gridDim.x) {
-    const Piece piece = *pieces;
+  pieces += blockIdx.x;
+  Piece piece = *pieces;
+  await_earlier_kernel();
+  for (;; piece = *(pieces += gridDim.x)) {
     Engine engine{};
     STAMP(1);
     Pipeline<Tiling, Product>::run(engine, product, piece,

@@ -1,7 +1,7 @@
 // The epilogue of the GEMM core. A finished tile passes through shared memory, so that a short loop
 // writes whole rows of it, whatever the engine and however C is aligned.
 //
-// An output has the matrix `C`, `lower_only`, `in_place`, `prefetch` and `store`.
+// An output has the matrix `C`, `lower_only`, `in_place()`, `prefetch` and `store`.
 #pragma once
 
 #include "cuda/async_copy.cuh"
@@ -25,11 +25,11 @@ template <class Engine> struct FinishedTile {
 
 /// C ← α · sums + βC
 template <class T> struct ScaledOutput {
-  static constexpr bool in_place = false;
-
   T alpha, beta;  // with β = 0, C is not read
   polybench::Matrix<T> C;
   bool lower_only = false;  // leaves all above the diagonal alone
+
+  bool in_place() const { return false; }
 
   /// Brings the tile of C into L2 while its sums are formed.
   template <class Engine> __device__ void prefetch(const Piece& piece) const {
@@ -71,6 +71,57 @@ template <class T> struct ScaledOutput {
           if (inside(row, col)) corner[row * C.stride() + col] = value;
         }
     }
+  }
+};
+
+/// C ← sums, where C is also the operand A. The tiles of a row are formed side by side, and none is
+/// stored until all of them have read their operands.
+template <class T> struct InPlaceOutput : ScaledOutput<T> {
+  unsigned* finished;  // zeros, one for each 32 rows; or null if C is not A after all
+
+  bool in_place() const { return finished != nullptr; }
+
+  template <class Tile> __device__ void store(const Tile& tile, const Piece& piece) const {
+    if (finished != nullptr && threadIdx.x == 0) {
+      arrive(finished + piece.row / Tile::rows);
+      await(finished + piece.row / Tile::rows, (this->C.cols() + Tile::cols - 1) / Tile::cols);
+    }
+    __syncthreads();
+    ScaledOutput<T>::store(tile, piece);
+  }
+};
+
+/// C[i][j] ← C[j][i] ← rule(i, j, sum), from the sums of the lower triangle alone.
+template <class T, class Rule> struct MirroredOutput {
+  static constexpr bool lower_only = true;
+
+  polybench::Matrix<T> C;
+  Rule rule;
+
+  bool in_place() const { return false; }
+  template <class Engine> __device__ void prefetch(const Piece& /*piece*/) const {}
+
+  template <class Tile> __device__ void store(Tile& tile, const Piece& piece) const {
+    const int size = C.rows(), warp = threadIdx.x / 32;
+#pragma unroll 4
+    for (int turn = 0; turn < Tile::rows / Tile::warps; turn++)
+#pragma unroll
+      for (int first = 0; first < Tile::cols; first += 32) {
+        const int row = turn * Tile::warps + warp, i = piece.row + row;
+        const int col = first + lane(), j = piece.col + col;
+        const T value = rule(min(i, size - 1), min(j, size - 1), tile.at[row][col]);
+        tile.at[row][col] = value;
+        if (i < size && j <= i) C[i][j] = value;
+      }
+    __syncthreads();
+#pragma unroll 4
+    for (int turn = 0; turn < Tile::cols / Tile::warps; turn++)
+#pragma unroll
+      for (int first = 0; first < Tile::rows; first += 32) {
+        const int row = first + lane(), i = piece.row + row;
+        const int col = turn * Tile::warps + warp, j = piece.col + col;
+        if (row < Tile::rows && i < size && j < i) C[j][i] = tile.at[row][col];
+      }
   }
 };
 

@@ -8,11 +8,11 @@
 namespace cuda::gemm_core {
 
 /// An engine with `Stages` pairs of panels, each `Depth` deep and copied `CopyBytes` at a time.
-template <class TileEngine, int Depth, int Stages, int BlocksPerSm, int CopyBytes, int Parts>
+template <class TileEngine, int Depth, int Stages, int BlocksPerSm, int CopyBytes, int Parts, int PercentOfPeak = 85>
 struct Tiling {
   using Engine = TileEngine;
   static constexpr int depth = Depth, stages = Stages, blocks_per_sm = BlocksPerSm;
-  static constexpr int copy_bytes = CopyBytes, parts = Parts;
+  static constexpr int copy_bytes = CopyBytes, parts = Parts, percent_of_peak = PercentOfPeak;
 };
 
 template <class Tiling, class Product> class Pipeline {

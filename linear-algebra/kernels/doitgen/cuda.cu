@@ -1,0 +1,19 @@
+// One tall product, so shallow that memory limits it almost as much as arithmetic. A library must
+// write it elsewhere and copy it back. Here the tiles of a row wait for each other and then
+// overwrite their own operand, so A is read once and written once.
+#include "cuda/gemm.cuh"
+#include "problem.hpp"
+
+template <class T> void doitgen(Doitgen<T> p, cuda::Context& gpu) {
+  using Product = cuda::Product<T, false, false, cuda::InPlaceOutput<T>>;
+  const Matrix<T> A = p.rows_of_A();
+  if (A.rows() > cuda::most_rows) gpu.skip("NR·NQ is more rows than the GEMM core can number");
+  if (A.cols() <= cuda::widest_in_place(gpu)) {
+    unsigned* finished = gpu.counters(polybench::ceil_div(A.rows(), 32)).data();
+    return cuda::multiply(gpu, Product{A, p.C4, {{1, 0, A}, finished}});
+  }
+  auto old_A = gpu.scratch<T>(A.rows(), A.cols());
+  cuda::check(cudaMemcpyAsync(old_A.data(), A.data(), A.size() * sizeof(T), cudaMemcpyDefault));
+  cuda::multiply(gpu, Product{old_A, p.C4, {{1, 0, A}, nullptr}});
+}
+POLYBENCH_VARIANT(cuda, doitgen);
