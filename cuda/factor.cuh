@@ -1,0 +1,78 @@
+// Cholesky's and the LU factorisation in one launch.
+//
+// Up to a few thousand rows the limit is the chain through the pivots, not arithmetic, and a launch
+// for each panel and update would lengthen it. Here each tile is a task that waits only for the
+// tiles it reads, so the updates of many later steps run while the chain goes on. Tasks are taken
+// by ticket and wait only for earlier tickets, which is safe at any occupancy.
+#pragma once
+
+#include <algorithm>
+
+#include "cuda/factor/tile_task.cuh"
+
+namespace cuda::factor {
+
+/// Tickets go through a band of `band` columns of tiles row by row. Tiles of one row read the same
+/// earlier tiles at about the same time, so most of them find those in L2.
+template <Method method, class Engine, class T = typename Engine::Real>
+__global__ void __launch_bounds__(tile_team, 3)
+    factor_tiles(Triangles<method, T> matrix, int band, unsigned* dispenser) {
+  extern __shared__ __align__(16) unsigned char shared_memory[];
+  constexpr int sides = Triangles<method, T>::sides;
+  int band_start = 0;
+  unsigned earlier_tickets = 0;
+  while (true) {
+    unsigned ticket = take_ticket(dispenser) - earlier_tickets;
+    while (band_start < matrix.across) {
+      const unsigned in_band = (matrix.across - band_start) * band * sides;
+      if (ticket < in_band) break;
+      ticket -= in_band;
+      earlier_tickets += in_band;
+      band_start += band;
+    }
+    if (band_start >= matrix.across) return;
+    const int place = static_cast<int>(ticket);
+    const Tile tile{place % sides, band_start + place / sides / band,
+                    band_start + place / sides % band};
+    // The diagonal tile is factored once, as a tile of L.
+    if (tile.column + tile.side <= tile.row)
+      TileTask<method, Engine>(matrix, tile, reinterpret_cast<T*>(shared_memory)).run();
+  }
+}
+
+template <Method method, class Engine, class T> void launch(Context& gpu, Matrix<T> A) {
+  using Shape = Triangles<method, T>;
+  const int across = static_cast<int>(ceil_div(A.rows(), tile_side));
+  const Index tiles = Shape::tiles_before(across);
+  const Shape matrix{A, across, gpu.scratch<T>(tiles * tile_cells).data(),
+                     gpu.counters(Index{across} * Shape::sides).data()};
+
+  const auto kernel = factor_tiles<method, Engine>;
+  const std::size_t shared_bytes = shared_cells * sizeof(T);
+  Index blocks = gpu.resident_blocks(kernel, tile_team, shared_bytes);
+  blocks = std::min<Index>(blocks, gpu.knob("each", {3, 1, 2}) * gpu.multiprocessors());
+  kernel<<<std::min(blocks, tiles), tile_team, shared_bytes>>>(matrix, gpu.knob("band", {4, 1, 2}),
+                                                               gpu.counters(1).data());
+}
+
+template <Method method, class T> void factorise(Context& gpu, Matrix<T> A) {
+  if constexpr (std::is_same_v<T, double>)
+    if (has_fp64_tensor_cores(gpu)) return launch<method, TensorEngine>(gpu, A);
+  launch<method, FmaEngine<T>>(gpu, A);
+}
+
+}  // namespace cuda::factor
+
+namespace cuda {
+
+/// The lower triangle of A ← L with A = LLᵀ. Cells above the diagonal may change.
+template <class T> void cholesky(Context& gpu, Matrix<T> A) {
+  factor::factorise<factor::Method::cholesky>(gpu, A);
+}
+
+/// A ← L and U, without pivoting
+template <class T> void lu(Context& gpu, Matrix<T> A) {
+  factor::factorise<factor::Method::lu>(gpu, A);
+}
+
+}  // namespace cuda
