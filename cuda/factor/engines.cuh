@@ -29,19 +29,22 @@ struct TensorEngine {
     double at[4];
   };
 
-  __device__ static int offset(int row, int column) { return row * block_side + column; }
+  /// Rows keep their pairs in different orders, so that a lane a row meets no bank conflict either.
+  __device__ static int offset(int row, int column) {
+    return row * block_side + (column ^ (row & 6));
+  }
 
   __device__ static Left left_from(const Piece<double>& piece) {
     return {{piece.half[0].at[0], piece.half[1].at[0], piece.half[0].at[1], piece.half[1].at[1]}};
   }
 
-  __device__ static Left left_from(const double* blocks) {
-    const double* own = blocks + 2 * lane();
-    return left_from(Piece<double>{{pack_at<2>(own), pack_at<2>(own + block_cells)}});
+  __device__ static Left negated_left(const double* blocks) {
+    const double* own = blocks + offset(own_row(), own_column());
+    return left_from(-Piece<double>{{pack_at<2>(own), pack_at<2>(own + block_cells)}});
   }
 
   __device__ static void multiply_add(Piece<double>& sums, const Left& left, const double* block) {
-    const Pack<double, 2> right = pack_at<2>(block + 2 * lane());
+    const Pack<double, 2> right = pack_at<2>(block + offset(own_row(), own_column()));
     multiply_16x8x8(sums.half[0], sums.half[1], left.at, right.at);
   }
 };
@@ -70,14 +73,18 @@ template <class T> struct FmaEngine {
     return left;
   }
 
-  __device__ static Left left_from(const T* blocks) {
+  __device__ static Left negated_left(const T* blocks) {
     Left left;
 #pragma unroll
     for (int half = 0; half < 2; half++)
 #pragma unroll
-      for (int pack = 0; pack < packs; pack++)
-        left.row[half][pack] =
+      for (int pack = 0; pack < packs; pack++) {
+        const auto cells =
             pack_at<width>(blocks + half * block_cells + offset(own_row(), pack * width));
+#pragma unroll
+        for (int k = 0; k < width; k++)
+          left.row[half][pack].at[k] = -cells.at[k];
+      }
     return left;
   }
 
@@ -96,8 +103,27 @@ template <class T> struct FmaEngine {
   }
 };
 
-template <class Engine, class T> __device__ void store_block(T* block, Pack<T, 2> cells) {
-  pack_at<2>(block + Engine::offset(own_row(), own_column())) = cells;
+template <class Engine, class T> __device__ void store_piece(T* blocks, const Piece<T>& piece) {
+  T* own = blocks + Engine::offset(own_row(), own_column());
+  pack_at<2>(own) = piece.half[0];
+  pack_at<2>(own + block_cells) = piece.half[1];
+}
+
+template <class Engine, class T>
+__device__ void load_row(T (&cells)[block_side], const T* block, int row) {
+#pragma unroll
+  for (int k = 0; k < block_side; k += 2) {
+    const Pack<T, 2> pair = pack_at<2>(block + Engine::offset(row, k));
+    cells[k] = pair.at[0];
+    cells[k + 1] = pair.at[1];
+  }
+}
+
+template <class Engine, class T>
+__device__ void store_row(T* block, int row, const T (&cells)[block_side]) {
+#pragma unroll
+  for (int k = 0; k < block_side; k += 2)
+    pack_at<2>(block + Engine::offset(row, k)) = {{cells[k], cells[k + 1]}};
 }
 
 template <class Engine, class T> __device__ void store_transposed(T* block, Pack<T, 2> cells) {

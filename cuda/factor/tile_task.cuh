@@ -3,7 +3,7 @@
 // diagonal, or else divide it by the diagonal tile.
 #pragma once
 
-#include "cuda/factor/tiles.cuh"
+#include "cuda/factor/diagonal.cuh"
 #include "cuda/progress.cuh"
 
 namespace cuda::factor {
@@ -21,23 +21,17 @@ template <Method method, class Engine> class TileTask {
       : matrix_(matrix), tile_(tile), other_side_(matrix.opposite(tile.side)), shared_(shared) {}
 
   __device__ void run() {
-#pragma unroll
-    for (int column = 0; column < blocks_across; column++)
-      pieces_[column] = -Piece<T>{{matrix_.read(tile_, own_block_row(), column),
-                                   matrix_.read(tile_, own_block_row() + 1, column)}};
+    matrix_.read(tile_, pieces_);
     for (int done = 0; done < tile_.column;) {
       const int ready = await_more_than(done);
-      add_products(done, ready);
+      subtract_products(done, ready);
       done = ready;
     }
-#pragma unroll
-    for (Piece<T>& piece : pieces_)
-      piece = -piece;
 
-    if (tile_.row == tile_.column)
-      factor_diagonal();
-    else
-      divide_by_diagonal();
+    if (tile_.row != tile_.column) return divide_by_diagonal();
+    factor_diagonal<method, Engine>(matrix_, tile_.row, pieces_, shared_);
+    if (threadIdx.x < matrix_.sides)
+      publish(matrix_.progress(threadIdx.x, tile_.row), tile_.column + 1);
   }
 
  private:
@@ -61,12 +55,14 @@ template <Method method, class Engine> class TileTask {
 
   template <int cells> __device__ static void start_copy(T* to, const T* from) {
     constexpr int width = 16 / sizeof(T);
+    to += threadIdx.x * width;
+    from += threadIdx.x * width;
 #pragma unroll
     for (int first = 0; first < cells; first += tile_team * width)
-      copy_async<width>(to + first + threadIdx.x * width, from + first + threadIdx.x * width);
+      copy_async<width>(to + first, from + first);
   }
 
-  __device__ void add_products(int first, int last) {
+  __device__ void subtract_products(int first, int last) {
     const T* left = matrix_.packed_tile({tile_.side, tile_.row, first});
     const T* right = matrix_.packed_tile({other_side_, tile_.column, first});
     const int slices = (last - first) * (tile_cells / slice_cells);
@@ -92,7 +88,7 @@ template <Method method, class Engine> class TileTask {
 #pragma unroll
       for (int panel = 0; panel < slice_panels; panel++) {
         const T* lefts = shared_ + 2 * stage * slice_cells + panel * panel_cells;
-        const auto own = Engine::left_from(lefts + own_block_row() * block_cells);
+        const auto own = Engine::negated_left(lefts + own_block_row() * block_cells);
 #pragma unroll
         for (int column = 0; column < blocks_across; column++)
           Engine::multiply_add(pieces_[column], own, lefts + slice_cells + column * block_cells);
@@ -117,8 +113,7 @@ template <Method method, class Engine> class TileTask {
     for (int step = 0; step < blocks_across; step++) {
       Piece<T>& solved = pieces_[step];
       solved = product<Engine>(Engine::left_from(solved), shared_ + block_at(step, step));
-      store_block<Engine>(packed + block_at(own_block_row(), step), solved.half[0]);
-      store_block<Engine>(packed + block_at(own_block_row() + 1, step), solved.half[1]);
+      store_piece<Engine>(packed + block_at(own_block_row(), step), solved);
       const auto left = Engine::left_from(-solved);
 #pragma unroll
       for (int column = step + 1; column < blocks_across; column++)
@@ -126,87 +121,7 @@ template <Method method, class Engine> class TileTask {
     }
     __syncthreads();
     if (threadIdx.x == 0) publish(matrix_.progress(tile_.side, tile_.row), tile_.column + 1);
-
-#pragma unroll
-    for (int column = 0; column < blocks_across; column++) {
-      matrix_.write(tile_, own_block_row(), column, pieces_[column].half[0]);
-      matrix_.write(tile_, own_block_row() + 1, column, pieces_[column].half[1]);
-    }
-  }
-
-  /// Eight pivots a step. The pieces move left by one after each step, so that the loop needs no
-  /// unrolling: code that runs only once waits for the instruction cache.
-  __device__ void factor_diagonal() {
-    const int own = own_block_row();
-#pragma unroll 1
-    for (int step = 0; step < blocks_across; step++) {
-      // Two sets of panels take turns, as slower warps still read those of the step before.
-      T* l_panel = shared_ + step % 2 * 2 * panel_cells;
-      T* u_panel = l_panel + panel_cells;
-      if (own == step - step % 2) factor_pivot_block(step, l_panel, u_panel);
-      __syncthreads();
-
-      const bool has_rows_left = own + 1 > step;
-      Piece<T> l{}, u{};
-      if (has_rows_left) {
-        l = u = product<Engine>(Engine::left_from(pieces_[0]), u_panel + step * block_cells);
-        if constexpr (method == Method::lu)
-          u = product<Engine>(Engine::left_from(u_panel + own * block_cells),
-                              l_panel + step * block_cells);
-        __syncwarp();
-        if (own > step) store_block<Engine>(u_panel + own * block_cells, u.half[0]);
-        store_block<Engine>(u_panel + (own + 1) * block_cells, u.half[1]);
-      }
-      __syncthreads();
-      if (!has_rows_left) continue;
-
-      const auto left = Engine::left_from(-l);
-#pragma unroll
-      for (int column = 1; column < blocks_across; column++) {
-        pieces_[column - 1] = pieces_[column];
-        if (step + column < blocks_across)
-          Engine::multiply_add(pieces_[column - 1], left, u_panel + (step + column) * block_cells);
-      }
-#pragma unroll
-      for (int half = 0; half < 2; half++)
-        if (own + half > step) {
-          keep(side_l, own + half, step, l.half[half]);
-          if constexpr (method == Method::lu) keep(side_u, own + half, step, u.half[half]);
-        }
-    }
-    if (threadIdx.x < matrix_.sides)
-      publish(matrix_.progress(threadIdx.x, tile_.row), tile_.column + 1);
-  }
-
-  /// By the warp that holds the pivots' rows. It also hands those rows to the other warps.
-  __device__ void factor_pivot_block(int step, T* l_panel, T* u_panel) {
-    const auto pivot_rows = [&](int column) {
-      return step % 2 == 0 ? Pack<T, 2>(pieces_[column].half[0])
-                           : Pack<T, 2>(pieces_[column].half[1]);
-    };
-    const FactoredBlock<T> block = factor_block<method>(pivot_rows(0));
-    const int diagonal = block_at(step, step);
-    store_transposed<Engine>(u_panel + step * block_cells, block.inverse_of_u);
-    store_transposed<Engine>(packed_diagonal(matrix_.opposite(side_l)) + diagonal,
-                             block.inverse_of_u);
-    if constexpr (method == Method::lu) {
-      store_block<Engine>(l_panel + step * block_cells, block.inverse_of_l);
-      store_block<Engine>(packed_diagonal(side_l) + diagonal, block.inverse_of_l);
-#pragma unroll
-      for (int column = 1; column < blocks_across; column++)
-        if (step + column < blocks_across)
-          store_transposed<Engine>(u_panel + (step + column) * block_cells, pivot_rows(column));
-    }
-    matrix_.write(tile_, step, step, block.factors);
-  }
-
-  __device__ T* packed_diagonal(int side) const {
-    return matrix_.packed_tile({side, tile_.row, tile_.row});
-  }
-
-  __device__ void keep(int side, int block_row, int block_column, Pack<T, 2> cells) const {
-    store_block<Engine>(packed_diagonal(side) + block_at(block_row, block_column), cells);
-    matrix_.write({side, tile_.row, tile_.row}, block_row, block_column, cells);
+    matrix_.write(tile_, pieces_);
   }
 
   const Triangles<method, T>& matrix_;

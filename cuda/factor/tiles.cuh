@@ -2,9 +2,11 @@
 // The same code then computes both, and Cholesky is the case in which they are one.
 #pragma once
 
-#include "cuda/factor/pivot_block.cuh"
+#include "cuda/factor/engines.cuh"
 
 namespace cuda::factor {
+
+enum class Method { lu, cholesky };
 
 constexpr int tile_side = 64, tile_cells = tile_side * tile_side;
 constexpr int blocks_across = tile_side / block_side;
@@ -41,26 +43,41 @@ template <Method method, class T> struct Triangles {
   }
   __device__ unsigned* progress(int side, int row) const { return finished + row * sides + side; }
 
-  /// This lane's cells of a block. An identity pads the matrix to whole tiles.
-  __device__ Pack<T, 2> read(Tile tile, int block_row, int block_column) const {
-    const int i = tile.row * tile_side + block_row * block_side + own_row();
-    Pack<T, 2> cells;
-#pragma unroll
-    for (int cell = 0; cell < 2; cell++) {
-      const int j = tile.column * tile_side + block_column * block_side + own_column() + cell;
-      const bool mirrored = method == Method::lu ? tile.side == side_u : j > i;
-      cells.at[cell] = max(i, j) < A.rows() ? A[mirrored ? j : i][mirrored ? i : j] : T(i == j);
-    }
-    return cells;
+  /// An identity pads the matrix to whole tiles. Cholesky's reads stay in the lower triangle.
+  __device__ void read(Tile tile, Piece<T> (&pieces)[blocks_across]) const {
+    each_cell(tile, pieces, [&](T& value, const T* cell, int i, int j) {
+      value = i == j;
+      if (max(i, j) < size() && (method == Method::lu || j <= i)) value = *cell;
+    });
   }
 
-  __device__ void write(Tile tile, int block_row, int block_column, Pack<T, 2> cells) const {
-    const int i = tile.row * tile_side + block_row * block_side + own_row();
+  __device__ void write(Tile tile, Piece<T> (&pieces)[blocks_across]) const {
+    each_cell(tile, pieces, [&](T value, T* cell, int i, int) {
+      if (i < size()) *cell = value;
+    });
+  }
+
+ private:
+  __device__ int size() const { return static_cast<int>(A.rows()); }
+
+  template <class Visit>
+  __device__ void each_cell(Tile tile, Piece<T> (&pieces)[blocks_across], Visit visit) const {
+    const bool mirrored = method == Method::lu && tile.side == side_u;
+    const Index down = mirrored ? 1 : A.stride(), right = mirrored ? A.stride() : 1;
+    const int i = tile.row * tile_side + own_block_row() * block_side + own_row();
+    int j = tile.column * tile_side + own_column();
+    T* first = A.data() + i * down + j * right;
+    asm volatile("" : "+l"(first));  // or all the addresses are kept from `read` until `write`
 #pragma unroll
-    for (int cell = 0; cell < 2; cell++) {
-      const int j = tile.column * tile_side + block_column * block_side + own_column() + cell;
-      const bool mirrored = tile.side == side_u;
-      if (max(i, j) < A.rows()) A[mirrored ? j : i][mirrored ? i : j] = cells.at[cell];
+    for (Piece<T>& piece : pieces) {
+#pragma unroll
+      for (int half = 0; half < 2; half++)
+#pragma unroll
+        for (int cell = 0; cell < 2; cell++)
+          visit(piece.half[half].at[cell], first + half * block_side * down + cell * right,
+                i + half * block_side, j + cell);
+      first += block_side * right;
+      j += block_side;
     }
   }
 };
