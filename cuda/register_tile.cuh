@@ -1,21 +1,45 @@
-// Time tiling for 2-D stencils. A block holds a tile of the grid in its registers and sweeps it
-// several times for one trip to memory. Each sweep spoils one more ring of cells at the tile's
-// edge, so tiles overlap by as many cells as there are sweeps in a launch.
+// A tile of a grid in the registers of a block. Most neighbours of a cell are in its own thread;
+// the others come from the next lane by a shuffle, or from the next warp through shared memory.
 #pragma once
 
-#include "cuda/launch.cuh"
+#include "cuda/time_tiling.cuh"
 
 namespace cuda {
+
+/// Memory wants a row dealt out a cell a lane; a sweep wants neighbours in one lane. `buffer` is
+/// the warp's own, and has room for the row.
+template <bool ToNeighbours, class T, int Cols> __device__ void regroup(T (&row)[Cols], T* buffer) {
+  static_assert(Cols % 2 == 1, "an odd count keeps the lanes on different banks of shared memory");
+#pragma unroll
+  for (int c = 0; c < Cols; c++)
+    buffer[ToNeighbours ? 32 * c + lane() : Cols * lane() + c] = row[c];
+  __syncwarp();
+#pragma unroll
+  for (int c = 0; c < Cols; c++)
+    row[c] = buffer[ToNeighbours ? Cols * lane() + c : 32 * c + lane()];
+  __syncwarp();
+}
+
+template <class T> struct Neighbourhood {
+  T centre, up, left, right, down;
+
+  /// One cell's right + down is its diagonal neighbour's up + left, and is added only once.
+  __device__ T around() const { return (up + left) + (right + down); }
+};
 
 /// A thread holds Rows × Cols cells. A warp spans the tile's width, and the warps lie one below
 /// another.
 template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
-  static_assert(Cols % 2 == 1, "an odd count keeps the lanes on different banks of shared memory");
+  static constexpr int own_rows = Rows, own_cols = Cols;
   static constexpr int height = Rows * Warps, width = Cols * 32, threads = 32 * Warps;
 
-  /// Each warp's top and bottom row, for even and odd sweeps, so that a sweep needs one barrier.
-  struct Shared {
-    T rows[2][2][Warps][width];
+  /// Each warp's top and bottom row. Sweeps use two of these in turn, and so need one barrier each.
+  /// The outermost warps and lanes read rubbish, in the layer that the sweep spoils anyway.
+  struct Edges {
+    T top[Warps][width], bottom[Warps][width];
+
+    __device__ T above(int c) const { return bottom[(warp() + Warps - 1) % Warps][32 * c + lane()]; }
+    __device__ T below(int c) const { return top[(warp() + 1) % Warps][32 * c + lane()]; }
   };
 
   T cells[Rows][Cols];
@@ -24,99 +48,101 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
   __device__ static int own_row() { return warp() * Rows; }
   __device__ static int own_col() { return lane() * Cols; }
 
-  /// The tile's corner is at (top, left). Cells outside the grid are 0.
-  __device__ void load(Shared& shared, polybench::Matrix<T> grid, int top, int left) {
+  /// Starts the loads, which `arrange` completes. Cells outside the grid are 0.
+  __device__ void load(polybench::Matrix<T> grid, TileSpan rows, TileSpan cols) {
+    const T* first = grid[rows.origin + own_row()] + cols.origin + lane();
 #pragma unroll
     for (int r = 0; r < Rows; r++)
 #pragma unroll
-      for (int c = 0; c < Cols; c++) {
-        const int i = top + own_row() + r, j = left + 32 * c + lane();
-        cells[r][c] = i >= 0 && i < grid.rows() && j >= 0 && j < grid.cols() ? grid[i][j] : T(0);
-      }
+      for (int c = 0; c < Cols; c++)
+        cells[r][c] = own_row() + r < rows.inside && 32 * c + lane() < cols.inside
+                          ? first[r * grid.stride() + 32 * c]
+                          : T(0);
+  }
+
+  __device__ void arrange(Edges& unused) {
 #pragma unroll
     for (int r = 0; r < Rows; r++)
-      regroup<true>(cells[r], shared.rows[1][r % 2][warp()]);
+      regroup<true>(cells[r], unused.top[warp()]);
   }
 
-  /// Stores the cells that are `halo` or more from the tile's edge and off the grid's border.
-  __device__ void store(Shared& shared, polybench::Matrix<T> grid, int top, int left, int halo) {
-    const int row_end = min(top + height - halo, static_cast<int>(grid.rows()) - 1);
-    const int col_end = min(left + width - halo, static_cast<int>(grid.cols()) - 1);
-    __syncthreads();
+  /// Stores the cells that the spans keep.
+  __device__ void store(Edges& unused, polybench::Matrix<T> grid, TileSpan rows, TileSpan cols) {
+    T* first = grid[rows.origin + own_row()] + cols.origin + lane();
 #pragma unroll
-    for (int r = 0; r < Rows; r++) {
-      regroup<false>(cells[r], shared.rows[1][r % 2][warp()]);
-#pragma unroll
-      for (int c = 0; c < Cols; c++) {
-        const int i = top + own_row() + r, j = left + 32 * c + lane();
-        if (i >= top + halo && i < row_end && j >= left + halo && j < col_end)
-          grid[i][j] = cells[r][c];
-      }
-    }
-  }
-
-  /// Each cell becomes `rule(centre, up, left, right, down)`. Sweeps are numbered from 0 in a
-  /// launch.
-  template <class Rule> __device__ void sweep(Shared& shared, int number, Rule rule) {
-    auto& edges = shared.rows[number % 2];
-#pragma unroll
-    for (int c = 0; c < Cols; c++) {
-      edges[0][warp()][own_col() + c] = cells[0][c];
-      edges[1][warp()][own_col() + c] = cells[Rows - 1][c];
-    }
-    __syncthreads();
-    // The outermost warps and lanes read rubbish, in the ring that this sweep spoils anyway.
-    const T* above = edges[1][(warp() + Warps - 1) % Warps] + own_col();
-    const T* below = edges[0][(warp() + 1) % Warps] + own_col();
-    T up[Cols];
+    for (int r = 0; r < Rows; r++)
+      regroup<false>(cells[r], unused.top[warp()]);
+    bool keeps_col[Cols];
 #pragma unroll
     for (int c = 0; c < Cols; c++)
-      up[c] = above[c];
+      keeps_col[c] = cols.keeps(32 * c + lane());
+#pragma unroll
+    for (int r = 0; r < Rows; r++, first += grid.stride()) {
+      const bool keeps_row = rows.keeps(own_row() + r);
+#pragma unroll
+      for (int c = 0; c < Cols; c++)
+        if (keeps_row && keeps_col[c]) __stwb(first + 32 * c, cells[r][c]);
+    }
+  }
+
+  /// The other warps may read `edges` after a barrier.
+  __device__ void share(Edges& edges) const {
+#pragma unroll
+    for (int c = 0; c < Cols; c++) {
+      edges.top[warp()][32 * c + lane()] = cells[0][c];
+      edges.bottom[warp()][32 * c + lane()] = cells[Rows - 1][c];
+    }
+  }
+
+  /// The tile of `rule(r, c, neighbourhood)` for each of this thread's cells.
+  template <class AnyEdges, class Rule> __device__ RegisterTile swept(const AnyEdges& edges, Rule rule) const {
+    RegisterTile result;
 #pragma unroll
     for (int r = 0; r < Rows; r++) {
-      T left = __shfl_up_sync(whole_warp, cells[r][Cols - 1], 1);
+      const T before = __shfl_up_sync(whole_warp, cells[r][Cols - 1], 1);
       const T beyond = __shfl_down_sync(whole_warp, cells[r][0], 1);
 #pragma unroll
-      for (int c = 0; c < Cols; c++) {
-        const T centre = cells[r][c];
-        cells[r][c] = rule(centre, up[c], left, c + 1 < Cols ? cells[r][(c + 1) % Cols] : beyond,
-                           r + 1 < Rows ? cells[(r + 1) % Rows][c] : below[c]);
-        up[c] = left = centre;
-      }
+      for (int c = 0; c < Cols; c++)
+        result.cells[r][c] =
+            rule(r, c,
+                 Neighbourhood<T>{cells[r][c], r > 0 ? cells[(r + Rows - 1) % Rows][c] : edges.above(c),
+                                  c > 0 ? cells[r][(c + Cols - 1) % Cols] : before,
+                                  c + 1 < Cols ? cells[r][(c + 1) % Cols] : beyond,
+                                  r + 1 < Rows ? cells[(r + 1) % Rows][c] : edges.below(c)});
     }
+    return result;
   }
 
  private:
   __device__ static int warp() { return threadIdx.x / 32; }
+};
 
-  /// Memory wants a row dealt out a cell a lane; the sweep wants neighbours in one lane.
-  template <bool ToNeighbours> __device__ static void regroup(T (&row)[Cols], T* buffer) {
-#pragma unroll
-    for (int c = 0; c < Cols; c++)
-      buffer[ToNeighbours ? 32 * c + lane() : own_col() + c] = row[c];
-    __syncwarp();
-#pragma unroll
-    for (int c = 0; c < Cols; c++)
-      row[c] = buffer[ToNeighbours ? own_col() + c : 32 * c + lane()];
+/// A matrix cut into overlapping tiles, one for each block.
+template <class Tile> struct TiledMatrix {
+  TiledAxis down, across;
+
+  TiledMatrix(Index rows, Index cols, int halo)
+      : down(rows, Tile::height, halo), across(cols, Tile::width, halo) {}
+
+  __host__ __device__ Index tiles() const { return down.tiles * across.tiles; }
+  __device__ TileSpan rows(unsigned tile) const {
+    return down[tile / static_cast<unsigned>(across.tiles)];
+  }
+  __device__ TileSpan cols(unsigned tile) const {
+    return across[tile % static_cast<unsigned>(across.tiles)];
   }
 };
 
-/// The sweeps a launch that cost least. More of them save trips to memory, each worth about
-/// `sweeps_per_trip` sweeps, but shrink the useful part of a tile and so can add a wave of blocks.
+/// The passes over a matrix, of the depth that the knob asks for or else of the cheapest.
 template <class Tile>
-int best_depth(Index rows, Index cols, int resident_blocks, double sweeps_per_trip) {
-  int best = 1;
-  double least = 1e300;
-  for (int depth = 1; 2 * depth < Tile::height && 2 * depth < Tile::width; depth++) {
-    const Index tiles = polybench::ceil_div(rows, Tile::height - 2 * depth) *
-                        polybench::ceil_div(cols, Tile::width - 2 * depth);
-    const double cost = polybench::ceil_div(tiles, resident_blocks) * (1 + sweeps_per_trip / depth);
-    if (cost < least) {
-      least = cost;
-      best = depth;
-    }
-  }
-  return best;
+Passes plan_passes(Context& gpu, Index sweeps, Index rows, Index cols, int resident_blocks,
+                   double sweeps_per_trip) {
+  if (const int depth = gpu.knob("depth", {0, 7})) return {sweeps, depth};
+  if (rows <= Tile::height && cols <= Tile::width) return {sweeps, 1 << 20};
+  return cheapest_passes(sweeps, Tile::height < Tile::width ? Tile::height : Tile::width,
+                         sweeps_per_trip, [=](int halo) {
+    return polybench::ceil_div(TiledMatrix<Tile>(rows, cols, halo).tiles(), resident_blocks);
+  });
 }
 
 }  // namespace cuda
