@@ -15,10 +15,10 @@ struct TileSpan {
   /// Where the grid's last cell lies, or -1.
   int last;
 
-  __device__ bool keeps(int at) const { 
+  __host__ __device__ bool keeps(int at) const { 
     return static_cast<unsigned>(at - keep_begin) < static_cast<unsigned>(keep_end - keep_begin); }
   __device__ bool has_border() const { return origin == 0 || last >= 0; }
-  __device__ bool is_border(int at) const { return (origin == 0 && at == 0) || at == last; }
+  __host__ __device__ bool is_border(int at) const { return (origin == 0 && at == 0) || at == last; }
   /// The same span, which does not keep the grid's border.
   __device__ TileSpan interior() const {
     return {origin, inside, origin == 0 ? 1 : keep_begin, last >= 0 ? last : keep_end, last};
