@@ -1,10 +1,10 @@
-// Time tiling for stencils that reach one cell in each direction. Several sweeps follow closely
-// behind one another, each a row and a column further back, so that a cell is swept many times
+// Time tiling for stencils that reach one step along each of two axes. Several sweeps follow closely
+// behind one another, each a step further back on both axes, so that a cell is swept many times
 // while in cache.
 //
-// Each thread takes a band of rows, which shrinks by a row at both ends with every sweep so that it
-// needs nothing of its neighbours. After a barrier, the wedges left between the bands are filled
-// in.
+// Each axis is cut into bands, and a thread takes one crossing of two bands. A band shrinks by a
+// step at both ends with every sweep, so that it needs nothing of its neighbours. After a barrier,
+// the wedges left between the bands are filled in, and after another the crossings of two wedges.
 #pragma once
 
 #include <algorithm>
@@ -25,46 +25,103 @@ struct Range {
 };
 
 struct TimeTiles {
-  /// Sweeps in a tile.
+  /// The most sweeps in a tile.
   Index depth;
   /// The patch that one call updates.
   Index rows, cols;
   int threads;
 };
 
+/// One thread for a grid so small that barriers would cost more than sweeps.
+inline int threads_for_grid(Index bytes, int threads) { return bytes < 96 << 10 ? 1 : threads; }
+
+namespace time_tiling {
+
+/// A range whose ends move by -1, 0 or 1 with every sweep.
+struct Trapezoid {
+  Range base;
+  Index begin_slope, end_slope;
+
+  Range in_sweep(Index s) const { return {base.begin + begin_slope * s, base.end + end_slope * s}; }
+  /// What it covers in `count` sweeps, when each is moved forward by its number.
+  Range skewed(Index count) const { return {base.begin, in_sweep(count - 1).end + count - 1}; }
+};
+
+struct Axis {
+  Range whole;
+  Index bands;
+
+  Index edge(Index band) const { return whole.begin + whole.size() * band / bands; }
+  Index greatest_depth() const { return bands == 1 ? 1 << 30 : whole.size() / bands / 2 + 1; }
+
+  /// Visits a band, or the wedge before it. The first band's wedge has a half at each end of the
+  /// axis, so that all threads have the same work.
+  template <class Visit> void visit(Index band, bool wedge, Visit visit) const {
+    const Index slope = bands == 1 ? 0 : 1;
+    if (!wedge) {
+      visit(Trapezoid{{edge(band), edge(band + 1)}, slope, -slope});
+    } else if (bands > 1) {
+      visit(Trapezoid{{edge(band), edge(band)}, band == 0 ? 0 : -1, 1});
+      if (band == 0) visit(Trapezoid{{whole.end, whole.end}, -1, 0});
+    }
+  }
+};
+
+struct Cuts {
+  Axis down, across;
+
+  /// Gives work to as many threads as it can, and then makes the bands wide.
+  static Cuts choose(Range rows, Range cols, int threads) {
+    Cuts best{{rows, 1}, {cols, 1}};
+    for (Index down = 1; down <= std::min<Index>(threads, rows.size()); down++) {
+      const Cuts cuts{{rows, down}, {cols, std::min(threads / down, cols.size())}};
+      if (cuts.parts() > best.parts() ||
+          (cuts.parts() == best.parts() && cuts.greatest_depth() >= best.greatest_depth()))
+        best = cuts;
+    }
+    return best;
+  }
+
+  Index parts() const { return down.bands * across.bands; }
+  Index greatest_depth() const { return std::min(down.greatest_depth(), across.greatest_depth()); }
+  int phases() const { return 1 + (down.bands > 1 ? 1 : 0) + (across.bands > 1 ? 1 : 0); }
+};
+
+template <class Update>
+[[gnu::noinline]] void sweep_tile(Range sweeps, Trapezoid rows, Trapezoid cols, TimeTiles tiles, Update& update) {
+  const Range tops = rows.skewed(sweeps.size()), lefts = cols.skewed(sweeps.size());
+  for (Index left = lefts.begin; left < lefts.end; left += tiles.cols)
+    for (Index top = tops.begin; top < tops.end; top += tiles.rows)
+      for (Index s = 0; s < sweeps.size(); s++) {
+        const Range patch_rows = Range{top - s, top - s + tiles.rows}.within(rows.in_sweep(s));
+        const Range patch_cols = Range{left - s, left - s + tiles.cols}.within(cols.in_sweep(s));
+        if (patch_rows.size() > 0 && patch_cols.size() > 0)
+          update(sweeps.begin + s, patch_rows, patch_cols);
+      }
+}
+
+}  // namespace time_tiling
+
 /// Calls `update(sweep, rows, cols)` for patches that cover each sweep once, and for a cell only
 /// after the sweep before has done that cell's neighbours.
 template <class Update>
 void sweep_in_time_tiles(Index sweeps, Range rows, Range cols, TimeTiles tiles, Update update) {
+  using time_tiling::Trapezoid;
   if (rows.size() <= 0 || cols.size() <= 0) return;
-  const Index bands = std::clamp<Index>(rows.size() / 4, 1, tiles.threads);
-  const Index depth = bands == 1 ? tiles.depth : std::min(tiles.depth, rows.size() / bands / 2);
-  const auto edge = [=](Index band) { return rows.begin + rows.size() * band / bands; };
+  const auto cuts = time_tiling::Cuts::choose(rows, cols, tiles.threads);
+  const Index depth = std::min(tiles.depth, cuts.greatest_depth());
 
-  const auto run_tile = [&](Index first_sweep, Range span, auto rows_in_sweep) {
-    const Index count = std::min(depth, sweeps - first_sweep);
-    for (Index left = cols.begin; left < cols.end + count; left += tiles.cols)
-      for (Index top = span.begin; top < span.end + count; top += tiles.rows)
-        for (Index s = 0; s < count; s++) {
-          const Range patch_rows = Range{top - s, top - s + tiles.rows}.within(rows_in_sweep(s));
-          const Range patch_cols = Range{left - s, left - s + tiles.cols}.within(cols);
-          if (patch_rows.size() > 0 && patch_cols.size() > 0)
-            update(first_sweep + s, patch_rows, patch_cols);
-        }
-  };
-
-#pragma omp parallel if (bands > 1)
-  for (Index first_sweep = 0; first_sweep < sweeps; first_sweep += depth) {
+#pragma omp parallel if (cuts.parts() > 1)
+  for (Index first = 0; first < sweeps; first += depth)
+    for (int wedges = 0; wedges < cuts.phases(); wedges++)
 #pragma omp for schedule(static)
-    for (Index band = 0; band < bands; band++)
-      run_tile(first_sweep, {edge(band), edge(band + 1)}, [&](Index s) {
-        return Range{edge(band) + (band > 0 ? s : 0), edge(band + 1) - (band + 1 < bands ? s : 0)};
-      });
-#pragma omp for schedule(static)
-    for (Index band = 1; band < bands; band++)
-      run_tile(first_sweep, {edge(band), edge(band) + depth},
-               [&](Index s) { return Range{edge(band) - s, edge(band) + s}; });
-  }
+      for (Index part = 0; part < cuts.parts(); part++)
+        for (int down = std::max(wedges - 1, 0); down <= std::min(wedges, 1); down++)
+          cuts.down.visit(part / cuts.across.bands, down == 1, [&](Trapezoid tile_rows) {
+            cuts.across.visit(part % cuts.across.bands, wedges > down, [&](Trapezoid tile_cols) {
+              sweep_tile({first, std::min(first + depth, sweeps)}, tile_rows, tile_cols, tiles, update);
+            });
+          });
 }
 
 }  // namespace openmp

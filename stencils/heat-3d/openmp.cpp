@@ -1,0 +1,56 @@
+// A plain sweep is limited by memory, and then by loads: seven for each cell. Time tiles over the
+// planes and rows keep the cells in L2 for many sweeps. In a folded copy of the grid every load is
+// aligned, and going along the same row of several planes at once saves two more.
+#include "openmp/folded_grid.hpp"
+#include "problem.hpp"
+
+using openmp::Range;
+/// The planes are stacked into one tall matrix.
+template <class T> using Grid = openmp::FoldedGrid<T, 2>;
+
+template <int Planes, class T> void diffuse_rows(const Grid<T>& from, const Grid<T>& to, Index row, Index n) {
+  using Block = typename Grid<T>::Block;
+  const Index pitch = from.pitch(), plane = n * pitch, end = from.blocks().end * from.fold;
+  const auto* source = from[row];
+  auto* target = to[row];
+  for (Index first = 0; first < end; first += from.fold) {
+    Block before(source + first - plane);
+    typename Grid<T>::WideBlock centre(source + first);
+#pragma GCC unroll 4
+    for (int i = 0; i < Planes; i++) {
+      const Index at = first + i * plane;
+      const typename Grid<T>::WideBlock after(source + at + plane);
+      const Block up(source + at - pitch), down(source + at + pitch);
+      for (int v = 0; v < from.fold; v++)
+        target[at + v] = T(0.25) * centre.at[v] + T(0.125) * ((before.at[v] + centre.left(v)) +
+                                     (centre.right(v) + after.at[v]) + (up.at[v] + down.at[v]));
+      before = centre;
+      centre = after;
+    }
+  }
+  for (int i = 0; i < Planes; i++)
+    to.restore_ends(row + i * n, to.blocks());
+}
+
+template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
+  const Index n = p.A.rows();
+  if (n < 3) return;
+  const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T), cpu.threads());
+  const Grid<T> grids[] = {{{p.A.data(), n * n, n}, threads, cpu}, {{p.B.data(), n * n, n}, threads, cpu}};
+  const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {8, 4}),
+                                .rows = cpu.knob("rows", {3, 6}),
+                                .cols = cpu.knob("cols", {16, 4}),
+                                .threads = threads};
+  sweep_in_time_tiles(2 * p.steps, {1, n - 1}, {1, n - 1}, tiles, [&](Index sweep, Range planes, Range rows) {
+    const Grid<T>&from = grids[sweep % 2], &to = grids[1 - sweep % 2];
+    Index i = planes.begin;
+    for (; i + 3 <= planes.end; i += 3)
+      for (Index j = rows.begin; j < rows.end; j++)
+        diffuse_rows<3>(from, to, i * n + j, n);
+    for (; i < planes.end; i++)
+      for (Index j = rows.begin; j < rows.end; j++)
+        diffuse_rows<1>(from, to, i * n + j, n);
+  });
+  grids[0].unfold();
+}
+POLYBENCH_VARIANT(openmp, heat_3d);
