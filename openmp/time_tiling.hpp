@@ -29,6 +29,8 @@ struct TimeTiles {
   Index depth;
   /// The patch that one call updates.
   Index rows, cols;
+  /// The patches side by side in a strip. A tile finishes one strip before it starts the next.
+  Index patches_across = 1;
   int threads;
 };
 
@@ -90,8 +92,10 @@ struct Cuts {
 template <class Update>
 [[gnu::noinline]] void sweep_tile(Range sweeps, Trapezoid rows, Trapezoid cols, TimeTiles tiles, Update& update) {
   const Range tops = rows.skewed(sweeps.size()), lefts = cols.skewed(sweeps.size());
-  for (Index left = lefts.begin; left < lefts.end; left += tiles.cols)
+  const Index strip_cols = tiles.patches_across * tiles.cols;
+  for (Index strip = lefts.begin; strip < lefts.end; strip += strip_cols)
     for (Index top = tops.begin; top < tops.end; top += tiles.rows)
+      for (Index left = strip; left < std::min(strip + strip_cols, lefts.end); left += tiles.cols)
       for (Index s = 0; s < sweeps.size(); s++) {
         const Range patch_rows = Range{top - s, top - s + tiles.rows}.within(rows.in_sweep(s));
         const Range patch_cols = Range{left - s, left - s + tiles.cols}.within(cols.in_sweep(s));

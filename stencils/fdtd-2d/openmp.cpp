@@ -46,7 +46,8 @@ template <class T> void fdtd_2d(Fdtd2d<T> p, openmp::Context& cpu) {
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {32, 16}),
                                 .rows = cpu.knob("rows", {4, 8}),
                                 .cols = openmp::cache_bytes(1) / cpu.knob("share", {20, 8}) / fields.hz.block_bytes,
-                                .threads = threads};
+                                .patches_across = cpu.knob("across", {16}),
+.threads = threads};
   sweep_in_time_tiles(2 * p.fict.size(), {0, nx}, fields.hz.blocks(), tiles, [&](Index half_step, Range rows, Range blocks) {
     for (Index i = rows.begin; i < rows.end; i++)
       if (half_step % 2 == 0)

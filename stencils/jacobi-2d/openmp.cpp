@@ -21,7 +21,7 @@ template <int Rows, class T> void average_rows(const Grid<T>& from, const Grid<T
       // One cell's right + down is its diagonal neighbour's up + left, and is added only once.
       for (int v = 0; v < from.fold; v++)
         target[at + r * pitch + v] =
-            T(0.2) * (centre.at[v] + (up.at[v] + centre.left(v)) + (centre.right(v) + down.at[v]));
+            T(0.2) * centre.at[v] + T(0.2) * ((up.at[v] + centre.left(v)) + (centre.right(v) + down.at[v]));
       up = centre;
       centre = down;
     }
@@ -38,7 +38,8 @@ template <class T> void jacobi_2d(Jacobi2d<T> p, openmp::Context& cpu) {
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {32, 16}),
                                 .rows = cpu.knob("rows", {4, 8}),
                                 .cols = openmp::cache_bytes(1) / cpu.knob("share", {16, 8}) / Grid<T>::block_bytes,
-                                .threads = threads};
+                                .patches_across = cpu.knob("across", {16}),
+.threads = threads};
   sweep_in_time_tiles(2 * p.steps, {1, p.A.rows() - 1}, grids[0].blocks(), tiles, [&](Index sweep, Range rows, Range blocks) {
     const Grid<T>&from = grids[sweep % 2], &to = grids[1 - sweep % 2];
     Index i = rows.begin;
