@@ -37,6 +37,7 @@ template <class T, int Planes> struct Convolution {
   /// Elements to the next row and to the next plane.
   Index stride, plane_size;
   bool past_cache;
+  int ahead;
 
   /// Computes `rows` × `cols` cells. `from` is the cell of the input that lies where `to` does.
   void compute(const T* from, T* to, Index rows, Index cols) const {
@@ -89,8 +90,12 @@ template <class T, int Planes> struct Convolution {
           sums[term % Rows] += weights[9 * plane + term / Rows * 3 + col] * cells[term % Rows + term / Rows];
       }
 #pragma GCC unroll 4
-      for (int r = 0; r < Rows; r++)
+      for (int r = 0; r < Rows; r++) {
         store(to + r * to_stride + j, sums[r]);
+        // The hardware loses track of so many short streams, so the next group is asked for here.
+        if (ahead&1) __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
+        if ((ahead&2) && !past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
+      }
     }
   }
 };

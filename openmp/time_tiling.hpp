@@ -24,6 +24,16 @@ struct Range {
   }
 };
 
+/// Calls `visit(size, first)` for whole groups and then for the rest one by one. `size` is a
+/// constant at compile time.
+template <int Size, class Visit> void in_groups(Range range, Visit visit) {
+  Index first = range.begin;
+  for (; first + Size <= range.end; first += Size)
+    visit(std::integral_constant<int, Size>(), first);
+  for (; first < range.end; first++)
+    visit(std::integral_constant<int, 1>(), first);
+}
+
 struct TimeTiles {
   /// The most sweeps in a tile.
   Index depth;

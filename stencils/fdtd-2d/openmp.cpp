@@ -11,31 +11,48 @@ template <class T> struct Fields {
   static constexpr Index fold = Grid::fold;
   Grid ex, ey, hz;
 
-  void update_electric(Index i, Range blocks, T source) const {
-    auto *const x = ex[i], *const y = ey[i];
-    const auto *const z = hz[i], *const z_above = hz[i > 0 ? i - 1 : 0];
-    for (Index at = blocks.begin * fold; at < blocks.end * fold; at += fold) {
-      const typename Grid::WideBlock centre(z + at);
-      for (int v = 0; v < fold; v++) {
-        x[at + v] -= T(0.5) * (centre.at[v] - centre.left(v));
-        y[at + v] -= T(0.5) * (centre.at[v] - z_above[at + v]);
+  template <int Rows> void update_electric(Index top, Range blocks, T source) const {
+    const Index pitch = hz.pitch();
+    auto *const x = ex[top], *const y = ey[top];
+    const auto *const z = hz[top], *const z_above = hz[top > 0 ? top - 1 : 0];
+    for (Index first = blocks.begin * fold; first < blocks.end * fold; first += fold) {
+      typename Grid::Block above(z_above + first);
+#pragma GCC unroll 4
+      for (int r = 0; r < Rows; r++) {
+        const Index at = first + r * pitch;
+        const typename Grid::WideBlock centre(z + at);
+        for (int v = 0; v < fold; v++) {
+          x[at + v] -= T(0.5) * (centre.at[v] - centre.left(v));
+          y[at + v] -= T(0.5) * (centre.at[v] - above.at[v]);
+        }
+        above = centre;
       }
     }
-    ex.restore_first(i, blocks);
-    if (i == 0)
+    for (int r = 0; r < Rows; r++)
+      ex.restore_first(top + r, blocks);
+    if (top == 0)
       for (Index at = blocks.begin * fold; at < blocks.end * fold; at++)
         y[at] = source - typename Grid::Lanes{};
   }
 
-  void update_magnetic(Index i, Range blocks) const {
-    const auto *const x = ex[i], *const y = ey[i], *const y_below = ey[i + 1];
-    auto* const z = hz[i];
-    for (Index at = blocks.begin * fold; at < blocks.end * fold; at += fold) {
-      const typename Grid::WideBlock centre(x + at);
-      for (int v = 0; v < fold; v++)
-        z[at + v] -= T(0.7) * (centre.right(v) - centre.at[v] + (y_below[at + v] - y[at + v]));
+  template <int Rows> void update_magnetic(Index top, Range blocks) const {
+    const Index pitch = hz.pitch();
+    const auto *const x = ex[top], *const y = ey[top];
+    auto* const z = hz[top];
+    for (Index first = blocks.begin * fold; first < blocks.end * fold; first += fold) {
+      typename Grid::Block upper(y + first);
+#pragma GCC unroll 4
+      for (int r = 0; r < Rows; r++) {
+        const Index at = first + r * pitch;
+        const typename Grid::WideBlock across(x + at);
+        const typename Grid::Block lower(y + at + pitch);
+        for (int v = 0; v < fold; v++)
+          z[at + v] -= T(0.7) * (across.right(v) - across.at[v] + (lower.at[v] - upper.at[v]));
+        upper = lower;
+      }
     }
-    hz.restore_last(i, blocks);
+    for (int r = 0; r < Rows; r++)
+      hz.restore_last(top + r, blocks);
   }
 };
 
@@ -49,11 +66,14 @@ template <class T> void fdtd_2d(Fdtd2d<T> p, openmp::Context& cpu) {
                                 .patches_across = cpu.knob("across", {16}),
 .threads = threads};
   sweep_in_time_tiles(2 * p.fict.size(), {0, nx}, fields.hz.blocks(), tiles, [&](Index half_step, Range rows, Range blocks) {
-    for (Index i = rows.begin; i < rows.end; i++)
-      if (half_step % 2 == 0)
-        fields.update_electric(i, blocks, p.fict[half_step / 2]);
-      else if (i < nx - 1)
-        fields.update_magnetic(i, blocks);
+    if (half_step % 2 == 0)
+      in_groups<4>(rows, [&](auto size, Index top) {
+        fields.template update_electric<size>(top, blocks, p.fict[half_step / 2]);
+      });
+    else
+      in_groups<4>(rows.within({0, nx - 1}), [&](auto size, Index top) {
+        fields.template update_magnetic<size>(top, blocks);
+      });
   });
   fields.ex.unfold();
   fields.ey.unfold();

@@ -43,14 +43,10 @@ template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
                                 .patches_across = cpu.knob("across", {1}),
 .threads = threads};
   sweep_in_time_tiles(2 * p.steps, {1, n - 1}, {1, n - 1}, tiles, [&](Index sweep, Range planes, Range rows) {
-    const Grid<T>&from = grids[sweep % 2], &to = grids[1 - sweep % 2];
-    Index i = planes.begin;
-    for (; i + 3 <= planes.end; i += 3)
+    in_groups<3>(planes, [&](auto size, Index i) {
       for (Index j = rows.begin; j < rows.end; j++)
-        diffuse_rows<3>(from, to, i * n + j, n);
-    for (; i < planes.end; i++)
-      for (Index j = rows.begin; j < rows.end; j++)
-        diffuse_rows<1>(from, to, i * n + j, n);
+        diffuse_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], i * n + j, n);
+    });
   });
   grids[0].unfold();
 }

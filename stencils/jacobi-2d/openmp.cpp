@@ -41,12 +41,9 @@ template <class T> void jacobi_2d(Jacobi2d<T> p, openmp::Context& cpu) {
                                 .patches_across = cpu.knob("across", {16}),
 .threads = threads};
   sweep_in_time_tiles(2 * p.steps, {1, p.A.rows() - 1}, grids[0].blocks(), tiles, [&](Index sweep, Range rows, Range blocks) {
-    const Grid<T>&from = grids[sweep % 2], &to = grids[1 - sweep % 2];
-    Index i = rows.begin;
-    for (; i + 4 <= rows.end; i += 4)
-      average_rows<4>(from, to, i, blocks);
-    for (; i < rows.end; i++)
-      average_rows<1>(from, to, i, blocks);
+    in_groups<4>(rows, [&](auto size, Index top) {
+      average_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], top, blocks);
+    });
   });
   grids[0].unfold();
 }
