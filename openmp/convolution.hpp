@@ -1,6 +1,6 @@
-// 3 × 3 convolutions over one plane or three, which memory limits. Several rows are computed at once
-// so that they share their loads. A large result is written past the cache, which saves reading the
-// lines that it replaces: a third of the traffic.
+// 3 × 3 convolutions over one plane or three, which memory limits. Several rows are computed at
+// once so that they share their loads. A large result is written past the cache, which saves
+// reading the lines that it replaces: a third of the traffic.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,8 @@ template <class T> void copy_past_cache(const T* from, Index count, T* to) {
     to[done] = from[done];
   for (; done + line <= count; done += line)
     for (Index at = done; at < done + line; at += piece)
-      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
 #endif
   std::copy(from + done, from + count, to + done);
 }
@@ -74,7 +75,8 @@ template <class T, int Planes> struct Convolution {
     }
   }
 
-  template <int Rows> void compute_vectors(const T* from, T* to, Index to_stride, Index cols) const {
+  template <int Rows>
+  void compute_vectors(const T* from, T* to, Index to_stride, Index cols) const {
     for (Index next = 0; next < cols; next += lanes<T>) {
       const Index j = std::min(next, cols - lanes<T>);  // the last vector overlaps the one before
       Simd<T> sums[Rows] = {};
@@ -87,14 +89,15 @@ template <class T, int Planes> struct Convolution {
           cells[r] = load(from + j + offset(plane, r, col));
 #pragma GCC unroll 12
         for (int term = 0; term < 3 * Rows; term++)
-          sums[term % Rows] += weights[9 * plane + term / Rows * 3 + col] * cells[term % Rows + term / Rows];
+          sums[term % Rows] +=
+              weights[9 * plane + term / Rows * 3 + col] * cells[term % Rows + term / Rows];
       }
 #pragma GCC unroll 4
       for (int r = 0; r < Rows; r++) {
         store(to + r * to_stride + j, sums[r]);
         // The hardware loses track of so many short streams, so the next group is asked for here.
-        if (ahead&1) __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
-        if ((ahead&2) && !past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
+        if (ahead & 1) __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
+        if ((ahead & 2) && !past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
       }
     }
   }

@@ -18,7 +18,8 @@ template <class T, int Fold> class FoldedGrid {
  public:
   /// The compiler's own vector, since `Simd` cannot move values across lanes.
   using Lanes [[gnu::vector_size(sizeof(Simd<T>))]] = T;
-  static constexpr Index fold = Fold, block_cells = Fold * lanes<T>, block_bytes = Fold * sizeof(Lanes);
+  static constexpr Index fold = Fold, block_cells = Fold * lanes<T>,
+                         block_bytes = Fold * sizeof(Lanes);
 
   FoldedGrid(polybench::Matrix<T> plain, int threads, Context& cpu)
       : plain_(plain),
@@ -27,7 +28,9 @@ template <class T, int Fold> class FoldedGrid {
         pitch_(blocks_ * Fold + 1),
         last_vector_((blocks_ - 1) * Fold + (plain.cols() - 1) % Fold),
         last_lane_((plain.cols() - 1) % block_cells / Fold),
-        data_(reinterpret_cast<Lanes*>(cpu.scratch<T>((plain.rows() * pitch_ + 1) * lanes<T>).data()) + 1) {
+        data_(reinterpret_cast<Lanes*>(
+                  cpu.scratch<T>((plain.rows() * pitch_ + 1) * lanes<T>).data()) +
+              1) {
     data_[plain.rows() * pitch_ - 1] = Lanes{};
     for_blocks([&](Index i, Index block, Index cells) {
       if (block == 0) (*this)[i][-1] = Lanes{plain[i][0], plain[i][plain.cols() - 1]};
@@ -59,7 +62,8 @@ template <class T, int Fold> class FoldedGrid {
     if (written.begin == 0) (*this)[i][0][0] = (*this)[i][-1][0];
   }
   void restore_last(Index i, Range written) const {
-    if (written.end == blocks_) reinterpret_cast<T*>((*this)[i] + last_vector_)[last_lane_] = (*this)[i][-1][1];
+    if (written.end == blocks_)
+      reinterpret_cast<T*>((*this)[i] + last_vector_)[last_lane_] = (*this)[i][-1][1];
   }
   void restore_ends(Index i, Range written) const {
     restore_first(i, written);
@@ -82,7 +86,8 @@ template <class T, int Fold> class FoldedGrid {
 
     explicit WideBlock(const Lanes* first)
         : Block(first),
-          before(shifted<lanes<T> - 1>(first[-1], this->at[Fold - 1], std::make_index_sequence<lanes<T>>())),
+          before(shifted<lanes<T> - 1>(first[-1], this->at[Fold - 1],
+                                       std::make_index_sequence<lanes<T>>())),
           beyond(shifted<1>(this->at[0], first[Fold], std::make_index_sequence<lanes<T>>())) {}
 
     Lanes left(int v) const { return v > 0 ? this->at[v - 1] : before; }

@@ -1,6 +1,6 @@
-// Time tiling for stencils that reach one step along each of two axes. Several sweeps follow closely
-// behind one another, each a step further back on both axes, so that a cell is swept many times
-// while in cache.
+// Time tiling for stencils that reach one step along each of two axes. Several sweeps follow
+// closely behind one another, each a step further back on both axes, so that a cell is swept many
+// times while in cache.
 //
 // Each axis is cut into bands, and a thread takes one crossing of two bands. A band shrinks by a
 // step at both ends with every sweep, so that it needs nothing of its neighbours. After a barrier,
@@ -100,18 +100,19 @@ struct Cuts {
 };
 
 template <class Update>
-[[gnu::noinline]] void sweep_tile(Range sweeps, Trapezoid rows, Trapezoid cols, TimeTiles tiles, Update& update) {
+[[gnu::noinline]] void sweep_tile(Range sweeps, Trapezoid rows, Trapezoid cols, TimeTiles tiles,
+                                  Update& update) {
   const Range tops = rows.skewed(sweeps.size()), lefts = cols.skewed(sweeps.size());
   const Index strip_cols = tiles.patches_across * tiles.cols;
   for (Index strip = lefts.begin; strip < lefts.end; strip += strip_cols)
     for (Index top = tops.begin; top < tops.end; top += tiles.rows)
       for (Index left = strip; left < std::min(strip + strip_cols, lefts.end); left += tiles.cols)
-      for (Index s = 0; s < sweeps.size(); s++) {
-        const Range patch_rows = Range{top - s, top - s + tiles.rows}.within(rows.in_sweep(s));
-        const Range patch_cols = Range{left - s, left - s + tiles.cols}.within(cols.in_sweep(s));
-        if (patch_rows.size() > 0 && patch_cols.size() > 0)
-          update(sweeps.begin + s, patch_rows, patch_cols);
-      }
+        for (Index s = 0; s < sweeps.size(); s++) {
+          const Range patch_rows = Range{top - s, top - s + tiles.rows}.within(rows.in_sweep(s));
+          const Range patch_cols = Range{left - s, left - s + tiles.cols}.within(cols.in_sweep(s));
+          if (patch_rows.size() > 0 && patch_cols.size() > 0)
+            update(sweeps.begin + s, patch_rows, patch_cols);
+        }
 }
 
 }  // namespace time_tiling
@@ -133,7 +134,8 @@ void sweep_in_time_tiles(Index sweeps, Range rows, Range cols, TimeTiles tiles, 
         for (int down = std::max(wedges - 1, 0); down <= std::min(wedges, 1); down++)
           cuts.down.visit(part / cuts.across.bands, down == 1, [&](Trapezoid tile_rows) {
             cuts.across.visit(part % cuts.across.bands, wedges > down, [&](Trapezoid tile_cols) {
-              sweep_tile({first, std::min(first + depth, sweeps)}, tile_rows, tile_cols, tiles, update);
+              sweep_tile({first, std::min(first + depth, sweeps)}, tile_rows, tile_cols, tiles,
+                         update);
             });
           });
 }

@@ -60,21 +60,24 @@ template <class T> void fdtd_2d(Fdtd2d<T> p, openmp::Context& cpu) {
   const Index nx = p.hz.rows();
   const int threads = openmp::threads_for_grid(2 * p.hz.size() * sizeof(T), cpu.threads());
   const Fields<T> fields{{p.ex, threads, cpu}, {p.ey, threads, cpu}, {p.hz, threads, cpu}};
-  const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {32, 16}),
-                                .rows = cpu.knob("rows", {4, 8}),
-                                .cols = openmp::cache_bytes(1) / cpu.knob("share", {20, 8}) / fields.hz.block_bytes,
-                                .patches_across = cpu.knob("across", {16}),
-.threads = threads};
-  sweep_in_time_tiles(2 * p.fict.size(), {0, nx}, fields.hz.blocks(), tiles, [&](Index half_step, Range rows, Range blocks) {
-    if (half_step % 2 == 0)
-      in_groups<4>(rows, [&](auto size, Index top) {
-        fields.template update_electric<size>(top, blocks, p.fict[half_step / 2]);
-      });
-    else
-      in_groups<4>(rows.within({0, nx - 1}), [&](auto size, Index top) {
-        fields.template update_magnetic<size>(top, blocks);
-      });
-  });
+  const openmp::TimeTiles tiles{
+      .depth = cpu.knob("depth", {32, 16}),
+      .rows = cpu.knob("rows", {4, 8}),
+      .cols = openmp::cache_bytes(1) / cpu.knob("share", {20, 8}) / fields.hz.block_bytes,
+      .patches_across = cpu.knob("across", {16}),
+      .threads = threads};
+  sweep_in_time_tiles(2 * p.fict.size(), {0, nx}, fields.hz.blocks(), tiles,
+                      [&](Index half_step, Range rows, Range blocks) {
+                        if (half_step % 2 == 0)
+                          in_groups<4>(rows, [&](auto size, Index top) {
+                            fields.template update_electric<size>(top, blocks,
+                                                                  p.fict[half_step / 2]);
+                          });
+                        else
+                          in_groups<4>(rows.within({0, nx - 1}), [&](auto size, Index top) {
+                            fields.template update_magnetic<size>(top, blocks);
+                          });
+                      });
   fields.ex.unfold();
   fields.ey.unfold();
   fields.hz.unfold();

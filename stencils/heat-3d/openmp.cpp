@@ -8,7 +8,8 @@ using openmp::Range;
 /// The planes are stacked into one tall matrix.
 template <class T> using Grid = openmp::FoldedGrid<T, 2>;
 
-template <int Planes, class T> void diffuse_rows(const Grid<T>& from, const Grid<T>& to, Index row, Index n) {
+template <int Planes, class T>
+void diffuse_rows(const Grid<T>& from, const Grid<T>& to, Index row, Index n) {
   using Block = typename Grid<T>::Block;
   const Index pitch = from.pitch(), plane = n * pitch, end = from.blocks().end * from.fold;
   const auto* source = from[row];
@@ -22,7 +23,8 @@ template <int Planes, class T> void diffuse_rows(const Grid<T>& from, const Grid
       const typename Grid<T>::WideBlock after(source + at + plane);
       const Block up(source + at - pitch), down(source + at + pitch);
       for (int v = 0; v < from.fold; v++)
-        target[at + v] = T(0.25) * centre.at[v] + T(0.125) * ((before.at[v] + centre.left(v)) +
+        target[at + v] = T(0.25) * centre.at[v] +
+                         T(0.125) * ((before.at[v] + centre.left(v)) +
                                      (centre.right(v) + after.at[v]) + (up.at[v] + down.at[v]));
       before = centre;
       centre = after;
@@ -36,18 +38,20 @@ template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
   const Index n = p.A.rows();
   if (n < 3) return;
   const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T), cpu.threads());
-  const Grid<T> grids[] = {{{p.A.data(), n * n, n}, threads, cpu}, {{p.B.data(), n * n, n}, threads, cpu}};
+  const Grid<T> grids[] = {{{p.A.data(), n * n, n}, threads, cpu},
+                           {{p.B.data(), n * n, n}, threads, cpu}};
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {8, 4}),
                                 .rows = cpu.knob("rows", {3, 6}),
                                 .cols = cpu.knob("cols", {16, 4}),
                                 .patches_across = cpu.knob("across", {1}),
-.threads = threads};
-  sweep_in_time_tiles(2 * p.steps, {1, n - 1}, {1, n - 1}, tiles, [&](Index sweep, Range planes, Range rows) {
-    in_groups<3>(planes, [&](auto size, Index i) {
-      for (Index j = rows.begin; j < rows.end; j++)
-        diffuse_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], i * n + j, n);
-    });
-  });
+                                .threads = threads};
+  sweep_in_time_tiles(
+      2 * p.steps, {1, n - 1}, {1, n - 1}, tiles, [&](Index sweep, Range planes, Range rows) {
+        in_groups<3>(planes, [&](auto size, Index i) {
+          for (Index j = rows.begin; j < rows.end; j++)
+            diffuse_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], i * n + j, n);
+        });
+      });
   grids[0].unfold();
 }
 POLYBENCH_VARIANT(openmp, heat_3d);

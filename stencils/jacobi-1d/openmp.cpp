@@ -27,9 +27,10 @@ template <class T> void jacobi_1d(Jacobi1d<T> p, openmp::Context& cpu) {
                                 .rows = depth,
                                 .cols = openmp::cache_bytes(1) * 3 / 8 / Grid<T>::block_bytes,
                                 .threads = threads};
-  sweep_in_time_tiles(2 * p.steps, {0, 1}, grids[0].blocks(), tiles, [&](Index sweep, Range, Range blocks) {
-    average(grids[sweep % 2], grids[1 - sweep % 2], blocks);
-  });
+  sweep_in_time_tiles(2 * p.steps, {0, 1}, grids[0].blocks(), tiles,
+                      [&](Index sweep, Range, Range blocks) {
+                        average(grids[sweep % 2], grids[1 - sweep % 2], blocks);
+                      });
   grids[0].unfold();
 }
 POLYBENCH_VARIANT(openmp, jacobi_1d);

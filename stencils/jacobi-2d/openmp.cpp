@@ -7,7 +7,8 @@
 using openmp::Range;
 template <class T> using Grid = openmp::FoldedGrid<T, openmp::vector_registers / 8>;
 
-template <int Rows, class T> void average_rows(const Grid<T>& from, const Grid<T>& to, Index top, Range blocks) {
+template <int Rows, class T>
+void average_rows(const Grid<T>& from, const Grid<T>& to, Index top, Range blocks) {
   using Block = typename Grid<T>::Block;
   const Index pitch = from.pitch();
   const auto* source = from[top];
@@ -21,7 +22,8 @@ template <int Rows, class T> void average_rows(const Grid<T>& from, const Grid<T
       // One cell's right + down is its diagonal neighbour's up + left, and is added only once.
       for (int v = 0; v < from.fold; v++)
         target[at + r * pitch + v] =
-            T(0.2) * centre.at[v] + T(0.2) * ((up.at[v] + centre.left(v)) + (centre.right(v) + down.at[v]));
+            T(0.2) * centre.at[v] +
+            T(0.2) * ((up.at[v] + centre.left(v)) + (centre.right(v) + down.at[v]));
       up = centre;
       centre = down;
     }
@@ -35,16 +37,18 @@ template <class T> void jacobi_2d(Jacobi2d<T> p, openmp::Context& cpu) {
   const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T), cpu.threads());
   const Grid<T> grids[] = {{p.A, threads, cpu}, {p.B, threads, cpu}};
   // A patch's rows of both grids fill most of L1, so the next sweep finds them there.
-  const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {32, 16}),
-                                .rows = cpu.knob("rows", {4, 8}),
-                                .cols = openmp::cache_bytes(1) / cpu.knob("share", {16, 8}) / Grid<T>::block_bytes,
-                                .patches_across = cpu.knob("across", {16}),
-.threads = threads};
-  sweep_in_time_tiles(2 * p.steps, {1, p.A.rows() - 1}, grids[0].blocks(), tiles, [&](Index sweep, Range rows, Range blocks) {
-    in_groups<4>(rows, [&](auto size, Index top) {
-      average_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], top, blocks);
-    });
-  });
+  const openmp::TimeTiles tiles{
+      .depth = cpu.knob("depth", {32, 16}),
+      .rows = cpu.knob("rows", {4, 8}),
+      .cols = openmp::cache_bytes(1) / cpu.knob("share", {16, 8}) / Grid<T>::block_bytes,
+      .patches_across = cpu.knob("across", {16}),
+      .threads = threads};
+  sweep_in_time_tiles(2 * p.steps, {1, p.A.rows() - 1}, grids[0].blocks(), tiles,
+                      [&](Index sweep, Range rows, Range blocks) {
+                        in_groups<4>(rows, [&](auto size, Index top) {
+                          average_rows<size>(grids[sweep % 2], grids[1 - sweep % 2], top, blocks);
+                        });
+                      });
   grids[0].unfold();
 }
 POLYBENCH_VARIANT(openmp, jacobi_2d);

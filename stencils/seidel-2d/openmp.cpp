@@ -1,0 +1,78 @@
+// A plain sweep waits for each cell's left neighbour. But the other eight terms are known, which
+// leaves x[j] = known[j] + x[j−1] / 9, and a scan solves that for a whole vector in a few steps.
+// A thread takes several time steps through the grid together, each a row behind the one before so
+// that the rows stay in L2, and the thread with the next steps follows close behind.
+#include <algorithm>
+
+#include "openmp/progress.hpp"
+#include "openmp/simd.hpp"
+#include "problem.hpp"
+
+using openmp::lanes, openmp::load, openmp::Simd;
+
+template <class T> constexpr T ninth_to_the(int power) {
+  double result = 1;
+  for (int factor = 0; factor < power; factor++)
+    result /= 9;
+  return result;
+}
+
+/// Lane l becomes the sum of x[l − d] / 9^d. Each round joins neighbouring runs of `Run` lanes.
+template <int Run = 1, class T> [[gnu::always_inline]] inline Simd<T> scan(Simd<T> x) {
+  if constexpr (Run < lanes<T>) {
+    const Simd<T> weights([](auto lane) {
+      constexpr T weight = (lane & Run) != 0 ? ninth_to_the<T>(lane % Run + 1) : 0;
+      return weight;
+    });
+    const Simd<T> end_of_run([&](auto lane) { return x[lane / (2 * Run) * 2 * Run + Run - 1]; });
+    return scan<2 * Run, T>(x + weights * end_of_run);
+  }
+  return x;
+}
+
+template <class T> [[gnu::noinline]] void relax_row(Matrix<T> A, Index i) {
+  constexpr T ninth = T(1) / 9;
+  const T *up = A[i - 1], *down = A[i + 1];
+  T* row = A[i];
+  const auto known = [&](Index j, auto at) {
+    return ninth * (((at(up + j - 1) + at(up + j)) + (at(up + j + 1) + at(row + j))) +
+                    ((at(row + j + 1) + at(down + j - 1)) + (at(down + j) + at(down + j + 1))));
+  };
+  const Simd<T> decay([](auto lane) {
+    constexpr T weight = ninth_to_the<T>(lane + 1);
+    return weight;
+  });
+
+  Index j = 1;
+  Simd<T> left = row[0];
+  for (; j + lanes<T> < A.cols(); j += lanes<T>) {
+    const Simd<T> cells = scan<1, T>(known(j, [](const T* at) { return load(at); })) + decay * left;
+    openmp::store(row + j, cells);
+    left = Simd<T>([&](auto /*lane*/) { return cells[lanes<T> - 1]; });
+  }
+  for (T cell = left[0]; j < A.cols() - 1; j++)
+    row[j] = cell = known(j, [](const T* at) { return *at; }) + ninth * cell;
+}
+
+template <class T> void seidel_2d(Seidel2d<T> p, openmp::Context& cpu) {
+  const Index inner = p.A.rows() - 2, row_bytes = p.A.cols() * sizeof(T);
+  if (inner < 1) return;
+  const Index threads = inner * row_bytes < 256 << 10 ? 1 : cpu.threads();
+  // Deep passes would leave threads waiting at the start and at the end.
+  const Index deepest = std::min(openmp::cache_bytes(2) / 4 / row_bytes, inner / threads / 4);
+  const Index passes =
+      std::min(p.steps, round_up(ceil_div(p.steps, std::clamp<Index>(deepest, 1, 16)), threads));
+  const openmp::Progress tickets(cpu, 1), rows_done(cpu, passes);
+
+#pragma omp parallel if (threads > 1)
+  for (Index pass = 0; (pass = tickets.take_ticket()) < passes;) {
+    const Index depth = (p.steps + pass) / passes;
+    for (Index front = 1; front < inner + depth; front++) {
+      if (pass > 0) rows_done.wait_for(pass - 1, std::min(front + 1, inner));
+      for (Index i = std::min(front, inner); i > std::max<Index>(front - depth, 0); i--)
+        relax_row(p.A, i);
+      if (front >= depth) rows_done.publish(pass, front - depth + 1);
+    }
+  }
+}
+POLYBENCH_VARIANT(openmp, seidel_2d);
