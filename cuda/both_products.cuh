@@ -1,7 +1,7 @@
 // Ax and Aᵀy in one pass over A, where neither product needs the other.
 #pragma once
 
-#include "cuda/clear.cuh"
+#include "cuda/late_clearing.cuh"
 #include "cuda/matrix_tiles.cuh"
 
 namespace cuda {
@@ -9,15 +9,15 @@ namespace both {
 
 constexpr int most_rows = 2048;
 
-template <class T, class Tiles, int Blocks>
-__global__ void __launch_bounds__(Tiles::threads, Blocks)
-    add_products(Clear<T> clear, Tiles tiles, Matrix<const T> A, const T* x, const T* y, T* of_rows, T* of_columns, int ahead) {
+template <class T, class Tiles>
+__global__ void __launch_bounds__(Tiles::threads, 2)
+    add_products(LateClearing<T> clearing, Tiles tiles, Matrix<const T> A, const T* x, const T* y,
+                 T* of_rows, T* of_columns) {
   constexpr int rows = Tiles::rows_at_a_time, cols = Tiles::cols_a_lane;
   __shared__ T dots[most_rows];
-  clear.start();
+  clearing.start();
   const Index top = tiles.top();
   const int height = tiles.bottom() - top;
-  if (threadIdx.x < min(ahead, height)) prefetch_span(A[top + threadIdx.x] + tiles.left(), tiles.own_width());
   T own_x[cols], sums[cols] = {};
   tiles.load(x, own_x);
   for (int first = threadIdx.x / 32; first < height; first += rows * Tiles::warps) {
@@ -40,28 +40,24 @@ __global__ void __launch_bounds__(Tiles::threads, Blocks)
       if (const int i = first + r * Tiles::warps; lane() == 0 && i < height) dots[i] = dot;
     }
   }
-  clear.finish();
+  clearing.finish();
   tiles.total_columns(sums, [=](Index j, T total) { atomicAdd(of_columns + j, total); });
   for (int i = threadIdx.x; i < height; i += Tiles::threads)
     atomicAdd(of_rows + top + i, dots[i]);
 }
 
-template <int Rows, int Cols, int Blocks, class T>
-void run(Context& gpu, int mode, Matrix<const T> A, Vector<const T> x, Vector<const T> y, Vector<T> of_rows, Vector<T> of_columns) {
-  using Tiles = MatrixTiles<Rows, Cols * 8 / sizeof(T)>;
-  const auto kernel = add_products<T, Tiles, Blocks>;
-  Tiles tiles(A.rows(), A.cols(), gpu.resident_blocks(kernel, Tiles::threads) * gpu.knob("waves", {1, 4}));
-  tiles.bands = std::max<Index>(tiles.bands, ceil_div(A.rows(), most_rows));
-  launch_cleared(gpu, Clear<T>{of_rows, of_columns, mode, nullptr}, kernel, tiles.count(), Tiles::threads, 0, tiles, A, x.data(), y.data(), of_rows.data(), of_columns.data(), gpu.knob("ahead", {0, 256}));
-}
 }  // namespace both
 
+/// Adds Ax to `of_rows` and Aᵀy to `of_columns`, once `clearing` is done.
 template <class T>
-void both_products(Context& gpu, int mode, Matrix<const T> A, Vector<const T> x, Vector<const T> y, Vector<T> of_rows, Vector<T> of_columns) {
-  const int shape = gpu.knob("shape", {0, 1, 2});
-  if (shape == 0) both::run<4, 8, 2>(gpu, mode, A, x, y, of_rows, of_columns);
-  if (shape == 1) both::run<8, 4, 2>(gpu, mode, A, x, y, of_rows, of_columns);
-  if (shape == 2) both::run<2, 4, 4>(gpu, mode, A, x, y, of_rows, of_columns);
+void add_both_products(Context& gpu, Matrix<const T> A, Vector<const T> x, Vector<const T> y,
+                       Vector<T> of_rows, Vector<T> of_columns, LateClearing<T> clearing = {}) {
+  using Tiles = MatrixTiles<4, 64 / sizeof(T)>;
+  const auto kernel = both::add_products<T, Tiles>;
+  Tiles tiles(A.rows(), A.cols(), gpu.resident_blocks(kernel, Tiles::threads));
+  tiles.bands = std::max<Index>(tiles.bands, ceil_div(A.rows(), both::most_rows));
+  kernel<<<tiles.count(), Tiles::threads>>>(clearing, tiles, A, x.data(), y.data(), of_rows.data(),
+                                            of_columns.data());
 }
 
 }  // namespace cuda

@@ -49,9 +49,12 @@ template <Method method, class Engine, class T> void launch(Context& gpu, Matrix
 
   const auto kernel = factor_tiles<method, Engine>;
   const std::size_t shared_bytes = shared_cells * sizeof(T);
-  Index blocks = gpu.resident_blocks(kernel, tile_team, shared_bytes);
-  blocks = std::min<Index>(blocks, gpu.knob("each", {3, 1, 2}) * gpu.multiprocessors());
-  kernel<<<std::min(blocks, tiles), tile_team, shared_bytes>>>(matrix, gpu.knob("band", {4, 1, 2}),
+  // While the chain is the limit, its blocks are quicker with an SM to themselves.
+  const int asked = gpu.knob("blocks_per_sm", {0, 1, 2, 3});
+  const int per_sm = asked > 0 ? asked : std::clamp(across / 24, 1, 3);
+  const Index blocks = std::min(gpu.resident_blocks(kernel, tile_team, shared_bytes),
+                                per_sm * gpu.multiprocessors());
+  kernel<<<std::min(blocks, tiles), tile_team, shared_bytes>>>(matrix, gpu.knob("band", {4, 1}),
                                                                gpu.counters(1).data());
 }
 

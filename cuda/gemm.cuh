@@ -42,22 +42,30 @@ template <class Tiling, class Product> Candidate describe(Context& gpu) {
   using Engine = typename Tiling::Engine;
   const int resident = gpu.resident_blocks(multiply<Tiling, Product>, Engine::threads,
                                            shared_bytes<Tiling, Product>());
-  return {Engine::rows, Engine::cols, Tiling::depth, sizeof(typename Engine::Element),
-          resident / gpu.multiprocessors(), Tiling::percent_of_peak / 100.0};
+  return {Engine::rows,
+          Engine::cols,
+          Tiling::depth,
+          sizeof(typename Engine::Element),
+          resident / gpu.multiprocessors(),
+          Tiling::percent_of_peak / 100.0};
 }
 
 template <class Tiling, class Product>
-void launch(Context& gpu, const Product& product, const DeviceSchedule& schedule) {
+void launch(Context& gpu, const Product& product, const Plan& plan) {
   using Engine = typename Tiling::Engine;
+  const DeviceSchedule& schedule = plan.on_device;
   constexpr std::size_t bytes = shared_bytes<Tiling, Product>();
   uint4* slots = gpu.scratch<uint4>(Index{schedule.slots} * Engine::runs * Engine::threads).data();
   unsigned* arrivals = gpu.counters(schedule.slots).data();
   if (product.output.in_place())
-    gpu.launch_together(multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes, product,
-                        schedule.pieces, slots, arrivals);
-  else
-    launch_early(gpu, multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes, product,
-                 schedule.pieces, slots, arrivals);
+    return gpu.launch_together(multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes,
+                               product, schedule.pieces, slots, arrivals);
+  // Blocks that start early crowd onto the SMs that are free first, if there is room for more of
+  // them than the plan counts on.
+  LaunchChain chain(gpu);
+  chain.overlaps &= plan.fills_sms;
+  chain.launch(multiply<Tiling, Product>, schedule.blocks, Engine::threads, bytes, product,
+               schedule.pieces, slots, arrivals);
 }
 
 template <class... Tilings, class Product> void launch_best(Context& gpu, const Product& product) {
@@ -68,11 +76,16 @@ template <class... Tilings, class Product> void launch_best(Context& gpu, const 
     if (forced != 0 && index != (forced - 1) % count) candidates[index].most_blocks_per_sm = 0;
 
   const auto& output = product.output;
-  const Work work{output.C.rows(), output.C.cols(), product.depth(), Product::terms,
-                  product.a_is_upper_triangular, output.lower_only, output.in_place()};
+  const Work work{output.C.rows(),
+                  output.C.cols(),
+                  product.depth(),
+                  Product::terms,
+                  product.a_is_upper_triangular,
+                  output.lower_only,
+                  output.in_place()};
   const Plan& plan = gpu.once<Plan>(work, candidates, count, gpu.multiprocessors());
   int index = 0;
-  ((index++ == plan.candidate ? launch<Tilings>(gpu, product, plan.on_device) : void()), ...);
+  ((index++ == plan.candidate ? launch<Tilings>(gpu, product, plan) : void()), ...);
 }
 
 }  // namespace gemm_core

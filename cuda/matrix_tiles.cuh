@@ -1,5 +1,6 @@
 // A pass over a matrix that adds up its columns. Each block takes one tile, about as tall as it is
-// wide, because a tile costs an atomic addition for each of its columns, and often each of its rows.
+// wide, because a tile costs an atomic addition for each of its columns, and often each of its
+// rows.
 #pragma once
 
 #include <algorithm>
@@ -10,16 +11,24 @@ namespace cuda {
 
 /// A warp takes `Rows` rows of its block's tile at a time, and a lane every 32nd of their columns.
 template <int Rows, int Cols> struct MatrixTiles {
-  static constexpr int threads = 256, warps = threads / 32, rows_at_a_time = Rows, cols_a_lane = Cols;
+  static constexpr int threads = 256, warps = threads / 32, rows_at_a_time = Rows,
+                       cols_a_lane = Cols;
+  static constexpr int usual_height = 256;
   Index rows, cols;
   unsigned strips, bands;
   int width;
 
-  /// About `wanted` tiles of equal size.
-  MatrixTiles(Index matrix_rows, Index matrix_cols, int wanted)
-      : rows(matrix_rows), cols(matrix_cols), strips(ceil_div(cols, 32 * Cols)),
-        bands(std::clamp<Index>(wanted / strips, 1, ceil_div(rows, Rows * warps))),
-        width(round_up(ceil_div(cols, strips), 16)) {}
+  /// Tiles of equal size for a card that holds `resident` blocks. A large matrix fills the card
+  /// many times over, so that it does not matter how full the last wave is.
+  MatrixTiles(Index matrix_rows, Index matrix_cols, int resident)
+      : rows(matrix_rows),
+        cols(matrix_cols),
+        strips(ceil_div(cols, 32 * Cols)),
+        bands(std::clamp<Index>(resident / strips, 1, ceil_div(rows, Rows * warps))),
+        width(round_up(ceil_div(cols, strips), 16)) {
+    const Index waves = rows / bands / usual_height;
+    if (waves > 1) bands = std::max<Index>(waves * resident / strips, bands);
+  }
 
   unsigned count() const { return strips * bands; }
 
@@ -38,7 +47,8 @@ template <int Rows, int Cols> struct MatrixTiles {
   }
 
   /// Adds up all warps' `sums`, and calls `use(j, total)` once for each of the tile's columns.
-  template <class T, class Use> __device__ void total_columns(const T (&sums)[Cols], Use use) const {
+  template <class T, class Use>
+  __device__ void total_columns(const T (&sums)[Cols], Use use) const {
     __shared__ T of_warp[warps][32 * Cols];
 #pragma unroll
     for (int c = 0; c < Cols; c++)

@@ -38,7 +38,9 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
   struct Edges {
     T top[Warps][width], bottom[Warps][width];
 
-    __device__ T above(int c) const { return bottom[(warp() + Warps - 1) % Warps][32 * c + lane()]; }
+    __device__ T above(int c) const {
+      return bottom[(warp() + Warps - 1) % Warps][32 * c + lane()];
+    }
     __device__ T below(int c) const { return top[(warp() + 1) % Warps][32 * c + lane()]; }
   };
 
@@ -95,7 +97,8 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
   }
 
   /// The tile of `rule(r, c, neighbourhood)` for each of this thread's cells.
-  template <class AnyEdges, class Rule> __device__ RegisterTile swept(const AnyEdges& edges, Rule rule) const {
+  template <class AnyEdges, class Rule>
+  __device__ RegisterTile swept(const AnyEdges& edges, Rule rule) const {
     RegisterTile result;
 #pragma unroll
     for (int r = 0; r < Rows; r++) {
@@ -103,12 +106,12 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
       const T beyond = __shfl_down_sync(whole_warp, cells[r][0], 1);
 #pragma unroll
       for (int c = 0; c < Cols; c++)
-        result.cells[r][c] =
-            rule(r, c,
-                 Neighbourhood<T>{cells[r][c], r > 0 ? cells[(r + Rows - 1) % Rows][c] : edges.above(c),
-                                  c > 0 ? cells[r][(c + Cols - 1) % Cols] : before,
-                                  c + 1 < Cols ? cells[r][(c + 1) % Cols] : beyond,
-                                  r + 1 < Rows ? cells[(r + 1) % Rows][c] : edges.below(c)});
+        result.cells[r][c] = rule(
+            r, c,
+            Neighbourhood<T>{cells[r][c], r > 0 ? cells[(r + Rows - 1) % Rows][c] : edges.above(c),
+                             c > 0 ? cells[r][(c + Cols - 1) % Cols] : before,
+                             c + 1 < Cols ? cells[r][(c + 1) % Cols] : beyond,
+                             r + 1 < Rows ? cells[(r + 1) % Rows][c] : edges.below(c)});
     }
     return result;
   }
@@ -141,8 +144,9 @@ Passes plan_passes(Context& gpu, Index sweeps, Index rows, Index cols, int resid
   if (rows <= Tile::height && cols <= Tile::width) return {sweeps, 1 << 20};
   return cheapest_passes(sweeps, Tile::height < Tile::width ? Tile::height : Tile::width,
                          sweeps_per_trip, [=](int halo) {
-    return polybench::ceil_div(TiledMatrix<Tile>(rows, cols, halo).tiles(), resident_blocks);
-  });
+                           return polybench::ceil_div(TiledMatrix<Tile>(rows, cols, halo).tiles(),
+                                                      resident_blocks);
+                         });
 }
 
 }  // namespace cuda

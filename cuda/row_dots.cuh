@@ -7,7 +7,8 @@ namespace cuda {
 
 /// Σⱼ cell(j)·x[j], in every thread of a block. A thread asks for `Batch` cells before it uses any,
 /// at the row's end too, so that a short row costs few trips to memory.
-template <int Threads, int Batch, class T, class CellAt> __device__ T row_dot(CellAt cell, Vector<const T> x) {
+template <int Threads, int Batch, class T, class CellAt>
+__device__ T row_dot(CellAt cell, Vector<const T> x) {
   T sum = 0;
   for (Index first = threadIdx.x; first < x.size(); first += Batch * Threads) {
     const int left = min(x.size() - first, Index{Batch * Threads});

@@ -1,9 +1,9 @@
 // Time tiling for stencils that reach one cell in each direction. A tile is swept several times for
-// one trip to memory. Each sweep spoils one more layer of cells at the tile's edge, so tiles overlap
-// by a halo of as many cells as there are sweeps in a launch.
+// one trip to memory. Each sweep spoils one more layer of cells at the tile's edge, so tiles
+// overlap by a halo of as many cells as there are sweeps in a launch.
 #pragma once
 
-#include "cuda/variant.cuh"
+#include "cuda/overlap.cuh"
 
 namespace cuda {
 
@@ -15,10 +15,13 @@ struct TileSpan {
   /// Where the grid's last cell lies, or -1.
   int last;
 
-  __host__ __device__ bool keeps(int at) const { 
-    return static_cast<unsigned>(at - keep_begin) < static_cast<unsigned>(keep_end - keep_begin); }
+  __host__ __device__ bool keeps(int at) const {
+    return static_cast<unsigned>(at - keep_begin) < static_cast<unsigned>(keep_end - keep_begin);
+  }
   __device__ bool has_border() const { return origin == 0 || last >= 0; }
-  __host__ __device__ bool is_border(int at) const { return (origin == 0 && at == 0) || at == last; }
+  __host__ __device__ bool is_border(int at) const {
+    return (origin == 0 && at == 0) || at == last;
+  }
   /// The same span, which does not keep the grid's border.
   __device__ TileSpan interior() const {
     return {origin, inside, origin == 0 ? 1 : keep_begin, last >= 0 ? last : keep_end, last};
@@ -78,38 +81,6 @@ Passes cheapest_passes(Index sweeps, int tile_size, double sweeps_per_trip, Wave
   for (int depth = 2; 2 * depth < tile_size; depth++)
     if (cost(Passes(sweeps, depth)) < cost(best)) best = Passes(sweeps, depth);
   return best;
-}
-
-/// Launches whose blocks may start while the launch before is ending, which hides most of the gap
-/// between them. The kernel calls `await_earlier_launch` before it touches memory.
-struct LaunchChain {
-  cudaStream_t stream;
-  bool overlaps;
-
-  template <class... Parameters>
-  void launch(void (*kernel)(Parameters...), Index blocks, int threads, std::size_t shared_bytes,
-              std::type_identity_t<Parameters>... arguments) const {
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t shape{dim3(blocks), dim3(threads), shared_bytes,
-                                   stream,       &early,        overlaps ? 1U : 0U};
-    check(cudaLaunchKernelEx(&shape, kernel, arguments...));
-  }
-};
-
-__device__ inline void await_earlier_launch() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-
-template <class Launches> void run_chain(Context& gpu, Launches launches) {
-  const int mode = gpu.knob("chain", {3, 0, 1, 2});
-  const bool overlaps = gpu.architecture() >= 900 && mode >= 2;
-  if (mode % 2 == 0) launches(LaunchChain{nullptr, overlaps});
-  else gpu.replay([&](cudaStream_t stream) { launches(LaunchChain{stream, overlaps}); });
 }
 
 }  // namespace cuda

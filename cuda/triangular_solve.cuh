@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cuda/async_copy.cuh"
+#include "cuda/mailbox.cuh"
 #include "cuda/progress.cuh"
 #include "cuda/variant.cuh"
 
@@ -20,41 +21,6 @@ namespace triangular {
 constexpr int band = 64, lanes_per_row = 4, threads = band * lanes_per_row;
 constexpr int per_thread = band / lanes_per_row;
 constexpr int tiles_ahead = 3;
-
-/// Passes values between blocks. A value is its own flag, which saves a fence and a second trip: it
-/// travels with its bits inverted, so that a zero word means "not yet".
-template <class T> struct Mailbox {
-  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
-  Word* words;
-
-  __device__ void post(Index i, T value) const {
-    Word bits;
-    memcpy(&bits, &value, sizeof bits);
-    // The one value whose bits are all ones is a NaN, and goes as another.
-    *static_cast<volatile Word*>(words + i) = ~bits != 0 ? ~bits : 1;
-  }
-
-  __device__ T collect(Index i) const {
-    Word word = 0;
-    while (word == 0)
-      word = peek(words + i);
-    word = ~word;
-    T value;
-    memcpy(&value, &word, sizeof value);
-    return value;
-  }
-
-  __device__ static Word peek(const Word* address) {
-    Word word = 0;
-#ifdef __CUDA_ARCH__
-    if constexpr (sizeof(Word) == 8)
-      asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
-    else
-      asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
-#endif
-    return word;
-  }
-};
 
 /// A row's product with a band, from each thread's share of the row, in all of the row's threads.
 template <class T> __device__ T row_product(const T (&share)[per_thread], const T* of_band) {

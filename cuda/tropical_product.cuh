@@ -11,11 +11,9 @@ namespace cuda::tropical {
 
 struct MinPlus {
   __device__ static int better(int best, int a, int b) { return __viaddmin_s32(a, b, best); }
-  __device__ static int best_of(int a, int b, int c) { return __vimin3_s32(a, b, c); }
 };
 struct MaxPlus {
   __device__ static int better(int best, int a, int b) { return __viaddmax_s32(a, b, best); }
-  __device__ static int best_of(int a, int b, int c) { return __vimax3_s32(a, b, c); }
 };
 
 constexpr int side = 64, threads = 128;
@@ -74,8 +72,7 @@ struct Patch {
       cells[r].at[c] = Semiring::better(cells[r].at[c], left, right.at[c]);
   }
 
-  template <class Semiring, int Mixed> __device__ void multiply(const Operands& operands) {
-    const int one = gridDim.y;
+  template <class Semiring> __device__ void multiply(const Operands& operands) {
 #pragma unroll 2
     for (int k = 0; k < side; k += cols) {
       Row left[rows];
@@ -83,20 +80,11 @@ struct Patch {
       for (int r = 0; r < rows; r++)
         left[r] = pack_at<cols>(&operands.left.at[row(r)][k]);
 #pragma unroll
-      for (int next = 0; next < cols; next += 2) {
-        const Row first = pack_at<cols>(&operands.right.at[k + next][col(0)]);
-        const Row second = pack_at<cols>(&operands.right.at[k + next + 1][col(0)]);
+      for (int next = 0; next < cols; next++) {
+        const Row right = pack_at<cols>(&operands.right.at[k + next][col(0)]);
 #pragma unroll
         for (int r = 0; r < rows; r++)
-#pragma unroll
-          for (int c = 0; c < cols; c++) {
-            int& best = cells[r].at[c];
-            const int a = left[r].at[next], b = left[r].at[next + 1];
-            if ((r * cols + c) * Mixed % 8 < Mixed)
-              best = Semiring::best_of(best, a * one + first.at[c], b * one + second.at[c]);
-            else
-              best = Semiring::better(Semiring::better(best, a, first.at[c]), b, second.at[c]);
-          }
+          relax<Semiring>(r, left[r].at[next], right);
       }
     }
   }
@@ -120,7 +108,7 @@ struct Term {
 
 /// Improves the block's tile (i, j) with `term(0)` to `term(count − 1)`. The next operands travel
 /// to registers during each product. A barrier must follow before `shared` is written again.
-template <class Semiring, int Mixed, class TermOf>
+template <class Semiring, class TermOf>
 __device__ void accumulate(Patch& best, Operands& shared, TiledMatrix matrix, int i, int j,
                            int count, TermOf term) {
   Patch left, right;
@@ -147,7 +135,7 @@ __device__ void accumulate(Patch& best, Operands& shared, TiledMatrix matrix, in
       left.load(matrix.tile(i, term(next).k));
       right.load(matrix.tile(term(next).k, j));
     }
-    if (next > 0) best.multiply<Semiring, Mixed>(shared);
+    if (next > 0) best.multiply<Semiring>(shared);
   }
 }
 

@@ -26,7 +26,8 @@ template <class T> __device__ T strip_sum(T value) {
 }
 
 template <class T, class UseSquares>
-__global__ void __launch_bounds__(strip_threads) centre_strip(Matrix<T> data, UseSquares use_squares) {
+__global__ void __launch_bounds__(strip_threads)
+    centre_strip(Matrix<T> data, UseSquares use_squares) {
   cuda::await_earlier_kernel();
   const Index j = cuda::global_x(), rows = j < data.cols() ? data.rows() : 0;
   const auto each_own_row = [&](auto use) {
@@ -57,10 +58,12 @@ __global__ void __launch_bounds__(strip_threads) centre_strip(Matrix<T> data, Us
   }
 }
 
-/// Subtracts from each column j its mean. `use_squares(j, sum)` gets the sum of what is left, squared.
+/// Subtracts from each column j its mean. `use_squares(j, sum)` gets the sum of what is left,
+/// squared.
 template <class T, class UseSquares = std::nullptr_t>
 void centre_columns(Matrix<T> data, UseSquares use_squares = {}) {
-  centre_strip<<<cuda::blocks(data.cols(), strip_cols), dim3(strip_cols, strip_rows)>>>(data, use_squares);
+  centre_strip<<<cuda::blocks(data.cols(), strip_cols), dim3(strip_cols, strip_rows)>>>(
+      data, use_squares);
 }
 
 // A block has one tile of the lower triangle, and turns it in shared memory so that the mirror

@@ -50,7 +50,8 @@ __device__ void solve_panels(const Triangles<method, T>& matrix, int diagonal, i
   if (block_row > step)
     store_row<Engine>(matrix.packed_tile({side, diagonal, diagonal}) + block_at(block_row, step),
                       within, row);
-  T* inverse = matrix.packed_tile({matrix.opposite(side), diagonal, diagonal}) + block_at(step, step);
+  T* inverse =
+      matrix.packed_tile({matrix.opposite(side), diagonal, diagonal}) + block_at(step, step);
 #pragma unroll
   for (int k = 0; k < block_side; k++)
     if (is_pivot_row) inverse[Engine::offset(k, within)] = row[k];
@@ -87,7 +88,8 @@ __device__ void factor_diagonal(const Triangles<method, T>& matrix, int diagonal
         if (own + half == step)
 #pragma unroll
           for (int column = 0; column < blocks_across; column++)
-            store_transposed<Engine>(raw + panel_cells + block_of(column), pieces[column].half[half]);
+            store_transposed<Engine>(raw + panel_cells + block_of(column),
+                                     pieces[column].half[half]);
     __syncthreads();
     if (threadIdx.x < matrix.sides * tile_side)
       solve_panels<method, Engine>(matrix, diagonal, step, raw, solved);

@@ -39,7 +39,8 @@ template <Method method, class T> struct Triangles {
   __device__ static int opposite(int side) { return sides - 1 - side; }
 
   __device__ T* packed_tile(Tile tile) const {
-    return packed + (tiles_before(tile.row) + tile.side * (tile.row + 1) + tile.column) * tile_cells;
+    return packed +
+           (tiles_before(tile.row) + tile.side * (tile.row + 1) + tile.column) * tile_cells;
   }
   __device__ unsigned* progress(int side, int row) const { return finished + row * sides + side; }
 

@@ -8,11 +8,11 @@
 namespace cuda::gemm_core {
 
 /// The FP64 tensor cores of sm_80 and later. A warp owns WarpRows × WarpCols of the tile.
-template <int Rows, int Cols, int WarpRows, int WarpCols, int Slice = 4, bool Swizzled = true> struct TensorEngine {
+template <int Rows, int Cols, int WarpRows, int WarpCols> struct TensorEngine {
   using Element = double;
   template <int Width, int Depth, bool StoredAlongK>
-  using Layout = std::conditional_t<Swizzled, SwizzledLayout<Width, Depth, StoredAlongK>, PaddedLayout<Width, Depth, StoredAlongK>>;
-  static constexpr int rows = Rows, cols = Cols, slice = Slice;
+  using Layout = SwizzledLayout<Width, Depth, StoredAlongK>;
+  static constexpr int rows = Rows, cols = Cols, slice = 4;
   static constexpr int threads = 32 * (Rows / WarpRows) * (Cols / WarpCols);
   static constexpr int down = WarpRows / 8, across = WarpCols / 8;
   static constexpr int run = 2, runs = down * across;
@@ -25,7 +25,7 @@ template <int Rows, int Cols, int WarpRows, int WarpCols, int Slice = 4, bool Sw
   }
 
   struct Fragments {
-    double a[down / 2][Slice / 2], b[across][Slice / 4];
+    double a[down / 2][2], b[across];
   };
 
   /// Where this thread's fragments start.
@@ -37,14 +37,10 @@ template <int Rows, int Cols, int WarpRows, int WarpCols, int Slice = 4, bool Sw
   template <class A, class B> __device__ static void load(Fragments& to, A a, B b, int k) {
 #pragma unroll
     for (int j = 0; j < across; j++)
-#pragma unroll
-      for (int h = 0; h < Slice / 4; h++)
-        to.b[j][h] = *b(8 * j, k + 4 * h);
+      to.b[j] = *b(8 * j, k);
 #pragma unroll
     for (int i = 0; i < down; i++)
-#pragma unroll
-      for (int h = 0; h < Slice / 4; h++)
-        to.a[i / 2][i % 2 + 2 * h] = *a(8 * i, k + 4 * h);
+      to.a[i / 2][i % 2] = *a(8 * i, k);
   }
 
   __device__ void add_product(const Fragments& of) {
@@ -52,10 +48,7 @@ template <int Rows, int Cols, int WarpRows, int WarpCols, int Slice = 4, bool Sw
     for (int i = 0; i < down; i += 2)
 #pragma unroll
       for (int j = 0; j < across; j++)
-        if constexpr (Slice == 4)
-          multiply_16x8x4(sums[i * across + j], sums[(i + 1) * across + j], of.a[i / 2], of.b[j][0]);
-        else
-          multiply_16x8x8(sums[i * across + j], sums[(i + 1) * across + j], of.a[i / 2], of.b[j]);
+        multiply_16x8x4(sums[i * across + j], sums[(i + 1) * across + j], of.a[i / 2], of.b[j]);
   }
 
  private:

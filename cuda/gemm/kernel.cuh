@@ -56,10 +56,6 @@ template <class Tiling, class Product> constexpr std::size_t shared_bytes() {
   return panels > tile ? panels : tile;
 }
 
-#ifndef STAMP
-#define STAMP(n)
-#endif
-
 template <class Tiling, class Product>
 __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm)
     multiply(const __grid_constant__ Product product, const Piece* pieces, uint4* slots,
@@ -67,23 +63,17 @@ __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm
   using Engine = typename Tiling::Engine;
   extern __shared__ __align__(128) uint4 shared_memory[];
   auto& tile = *reinterpret_cast<FinishedTile<Engine>*>(shared_memory);
-  STAMP(0);
   pieces += blockIdx.x;
   Piece piece = *pieces;
   await_earlier_kernel();
   for (;; piece = *(pieces += gridDim.x)) {
     Engine engine{};
-    STAMP(1);
-    Pipeline<Tiling, Product>::run(engine, product, piece,
-                                   reinterpret_cast<char*>(shared_memory));
-    STAMP(2);
+    Pipeline<Tiling, Product>::run(engine, product, piece, reinterpret_cast<char*>(shared_memory));
     if (piece.pieces <= 1 || join_pieces(engine, piece, slots, arrivals)) {
-      STAMP(3);
       tile.take(engine);
       __syncthreads();
       product.output.store(tile, piece);
     }
-    STAMP(4);
     if (piece.is_last) return;
     __syncthreads();
   }

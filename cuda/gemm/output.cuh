@@ -45,7 +45,7 @@ template <class T> struct ScaledOutput {
 
   template <class Tile> __device__ void store(const Tile& tile, const Piece& piece) const {
     // A warp takes several rows at a time, and loads them all before it waits for any.
-    constexpr int across = Tile::cols / 32, batch = Tile::rows / Tile::warps % 8 == 0 ? 8 : Tile::rows / Tile::warps % 6 == 0 ? 6 : 5;
+    constexpr int across = Tile::cols / 32, batch = 8;
     static_assert(Tile::cols % 32 == 0 && Tile::rows % (batch * Tile::warps) == 0);
     const int rows = C.rows() - piece.row, cols = C.cols() - piece.col - lane();
     const int diagonal = lower_only ? piece.row - piece.col - lane() + 1 : Tile::cols;

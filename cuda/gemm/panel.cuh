@@ -28,13 +28,6 @@ template <int Width, int Depth, bool StoredAlongK> struct SwizzledLayout {
   }
 };
 
-template <int Width, int Depth, bool StoredAlongK> struct PaddedLayout {
-  static constexpr bool transposes = false;
-  static constexpr int w_period = 1, k_period = 1;
-  static constexpr int length = (StoredAlongK ? Depth : Width) + 4, size = length * (StoredAlongK ? Width : Depth);
-  __device__ static int offset(int w, int k) { return StoredAlongK ? w * length + k : k * length + w; }
-};
-
 /// A panel with one line for each k. Where the copy must transpose, four more elements a line
 /// spread its writes over all banks.
 template <int Width, int Depth, bool StoredAlongK> struct LinesOfKLayout {
@@ -79,10 +72,15 @@ class PanelCopy {
         own_k_(pinned(own_k())),
         w_left_(pinned<int>((StoredAlongK ? stored.rows() : stored.cols()) - w - own_w())),
         stride_(pinned<unsigned>(stored.stride())),
-        from_(stored[Index{StoredAlongK ? w : k} + own_row()] + (StoredAlongK ? k : w) + own_col()) {}
+        from_(stored[Index{StoredAlongK ? w : k} + own_row()] + (StoredAlongK ? k : w) +
+              own_col()) {}
 
-  __device__ void advance(int steps) { from_ += Index{steps * Depth} * (StoredAlongK ? 1 : Index{stride_}); }
-  __device__ void change_matrix(const T* old_start, const T* new_start) { from_ = new_start + (from_ - old_start); }
+  __device__ void advance(int steps) {
+    from_ += Index{steps * Depth} * (StoredAlongK ? 1 : Index{stride_});
+  }
+  __device__ void change_matrix(const T* old_start, const T* new_start) {
+    from_ = new_start + (from_ - old_start);
+  }
 
   /// Starts one of `parts` parts of the copies. Both are constants once the caller is unrolled.
   __device__ void start(T* panel, int k_left, int part, int parts) const {
@@ -91,8 +89,8 @@ class PanelCopy {
       if (copy * parts / copies != part) continue;
       const int row = copy / copies_a_row * down, col = copy % copies_a_row * across * count;
       const int w = StoredAlongK ? row : col, k = StoredAlongK ? col : row;
-      copy_async_or_zero<count>(to_.plus(panel, w, k),
-                                from_ + Index{stride_} * row + col, (w < w_left_) & (k < k_left - own_k_));
+      copy_async_or_zero<count>(to_.plus(panel, w, k), from_ + Index{stride_} * row + col,
+                                (w < w_left_) & (k < k_left - own_k_));
     }
   }
 

@@ -7,8 +7,10 @@
 
 namespace cuda::gemm_core {
 
-/// An engine with `Stages` pairs of panels, each `Depth` deep and copied `CopyBytes` at a time.
-template <class TileEngine, int Depth, int Stages, int BlocksPerSm, int CopyBytes, int Parts, int PercentOfPeak = 85>
+/// An engine with `Stages` pairs of panels, each `Depth` deep and copied `CopyBytes` at a time,
+/// in `Parts` bursts a step. The plan counts on its main loop reaching `PercentOfPeak`.
+template <class TileEngine, int Depth, int Stages, int BlocksPerSm, int CopyBytes, int Parts,
+          int PercentOfPeak = 85>
 struct Tiling {
   using Engine = TileEngine;
   static constexpr int depth = Depth, stages = Stages, blocks_per_sm = BlocksPerSm;

@@ -30,17 +30,20 @@ class Plan {
       for (int sharing = 1; sharing <= candidates[index].most_blocks_per_sm; sharing++)
         for (int cut = 0; cut <= !work.in_place; cut++) {
           const Choice choice{index, sharing, cut != 0};
-          const double cycles = schedule(work, candidates[index], choice, multiprocessors).length() *
-                                cycles_a_step(candidates[index], sharing);
+          const double cycles =
+              schedule(work, candidates[index], choice, multiprocessors).length() *
+              cycles_a_step(candidates[index], sharing);
           if (cycles >= soonest) continue;
           soonest = cycles;
           best = choice;
         }
     candidate = best.candidate;
+    fills_sms = best.blocks_per_sm == candidates[candidate].most_blocks_per_sm;
     on_device.upload(schedule(work, candidates[candidate], best, multiprocessors));
   }
 
   int candidate;
+  bool fills_sms;
   DeviceSchedule on_device;
 
  private:
@@ -54,7 +57,8 @@ class Plan {
   static constexpr double start_cycles = 3000, hand_over_cycles = 2500;
 
   static double cycles_a_step(const Candidate& tiling, int sharing) {
-    return sharing * tiling.rows * tiling.cols * tiling.depth / (fmas_a_cycle * tiling.share_of_peak);
+    return sharing * tiling.rows * tiling.cols * tiling.depth /
+           (fmas_a_cycle * tiling.share_of_peak);
   }
 
   static Schedule schedule(const Work& work, const Candidate& tiling, Choice choice,

@@ -1,5 +1,6 @@
 // Limited by arithmetic. One pass centres the columns and finds their weights. The shared GEMM core
-// forms the lower triangle of their products, and weighs and mirrors each tile as it leaves the chip.
+// forms the lower triangle of their products, and weighs and mirrors each tile as it leaves the
+// chip.
 #include "cuda/gemm.cuh"
 #include "datamining/cuda_steps.cuh"
 #include "problem.hpp"
@@ -7,7 +8,9 @@
 template <class T> struct KeepWeight {
   T* weights;
   Index samples;
-  __device__ void operator()(Index j, T squares) const { weights[j] = column_weight(squares, samples); }
+  __device__ void operator()(Index j, T squares) const {
+    weights[j] = column_weight(squares, samples);
+  }
 };
 
 template <class T> struct Weighted {

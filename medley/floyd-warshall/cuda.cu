@@ -43,7 +43,7 @@ __device__ void close_paths(Patch& best, Operands& shared) {
 }
 
 /// A tile's flag counts the rounds that it has taken.
-template <int Mixed> __global__ void __launch_bounds__(threads, 3)
+__global__ void __launch_bounds__(threads, 3)
     visit_tiles(Matrix<int> path, TiledMatrix work, const Visit* visits, unsigned count,
                 unsigned* tickets) {
   __shared__ Operands shared;
@@ -64,7 +64,7 @@ template <int Mixed> __global__ void __launch_bounds__(threads, 3)
     }
 
     const bool holds_pivots = i == last || j == last;
-    accumulate<MinPlus, Mixed>(best, shared, work, i, j, visit.end - visit.first - holds_pivots,
+    accumulate<MinPlus>(best, shared, work, i, j, visit.end - visit.first - holds_pivots,
                         [&](int nth) { return Term{visit.first + nth, visit.first + nth + 1U}; });
     if (holds_pivots) __syncthreads();
     if (holds_pivots && i == j) {
@@ -77,7 +77,7 @@ template <int Mixed> __global__ void __launch_bounds__(threads, 3)
       diagonal.load(work.tile(last, last));
       diagonal.store(i == last ? shared.left : shared.right);
       __syncthreads();
-      best.multiply<MinPlus, Mixed>(shared);
+      best.multiply<MinPlus>(shared);
     }
 
     best.store(work.tile(i, j));
@@ -95,14 +95,11 @@ void floyd_warshall(FloydWarshall<int> p, cuda::Context& gpu) {
   const Index tiles = Index{across} * across;
   const TiledMatrix work{reinterpret_cast<Tile*>(gpu.scratch<int>(tiles * side * side).data()),
                          gpu.counters(tiles).data(), across};
-  const int gathered = gpu.knob("gathered", {4, 2, 8, 16});
+  const int gathered = gpu.knob("gathered", {4, 2, 8});
   const auto& visits =
       gpu.once<cuda::DeviceTable<Visit>>([&] { return plan_visits(across, gathered); });
-  const Index blocks =
-      std::min<Index>(visits.size(), gpu.knob("blocks", {3, 2}) * gpu.multiprocessors());
-  const int mixed = gpu.knob("mixed", {5, 0, 4});
-  const auto kernel = mixed == 0 ? visit_tiles<0> : mixed == 4 ? visit_tiles<4> : visit_tiles<5>;
-  kernel<<<blocks, threads>>>(p.path, work, visits.data(), visits.size(),
+  const Index blocks = std::min<Index>(visits.size(), gpu.resident_blocks(visit_tiles, threads));
+  visit_tiles<<<blocks, threads>>>(p.path, work, visits.data(), visits.size(),
                                    gpu.counters(1).data());
 }
 POLYBENCH_VARIANT(cuda, floyd_warshall);

@@ -78,65 +78,72 @@ __device__ void finish_rows(Patch& best, SharedMemory& shared, const int (&col_b
     }
 }
 
-/// One block a tile, by ticket, diagonal after diagonal. A tile's flag is 1 once it is finished.
+/// A tile's flag is 1 once it is finished.
+__device__ void fill_tile(const Nussinov<int>& p, TiledMatrix scores, int i, int span) {
+  __shared__ SharedMemory shared;
+  const int n = p.seq.size(), j = i + span, top = i * side, left = j * side;
+
+  const auto base = [&](int at) { return at >= 0 && at < n ? p.seq[at] : no_base; };
+  int col_bases[Patch::cols];
+#pragma unroll
+  for (int c = 0; c < Patch::cols; c++)
+    col_bases[c] = base(left + Patch::col(c) - 1);
+  if (threadIdx.x < side) shared.row_bases[threadIdx.x] = base(top + threadIdx.x);
+
+  Patch best;
+  best.each([&](int& cell, int row, int col) { cell = top + row <= left + col ? 0 : impossible; });
+  // From the middle outwards, which is the order in which the operands are finished.
+  accumulate<MaxPlus>(best, shared.operands, scores, i, j, max(span - 1, 0), [&](int nth) {
+    return Term{(i + j) / 2 + (nth % 2 == 0 ? -nth / 2 : nth / 2 + 1), 1};
+  });
+
+  Patch of_rows, of_cols;
+  if (span == 0) {
+    of_rows.each([](int& cell, int row, int col) { cell = row == col ? 0 : impossible; });
+    of_cols = of_rows;
+  } else {
+    // Tiles further out have seen these two flags, or others that followed them.
+    if (span == 1) {
+      cuda::await(scores.flag(i, i), 1);
+      cuda::await(scores.flag(j, j), 1);
+    }
+    of_rows.load(scores.tile(i, i));
+    of_cols.load(scores.tile(j, j));
+  }
+  const auto score = [&](int from, int to) {
+    if (from > to) return impossible;
+    return __ldcg(&scores.tile(from / side, to / side).at[from % side][to % side]);
+  };
+  if (const int at = threadIdx.x % side; threadIdx.x < side)
+    shared.below[at] = score(top + side, left + at);
+  else
+    shared.beside[at + 1] = score(top + at + 1, left - 1);
+  __syncthreads();
+  of_rows.store(shared.operands.left);
+  of_cols.store(shared.operands.right);
+  __syncthreads();
+
+  finish_rows(best, shared, col_bases, left - top);
+  best.each([&](int& cell, int row, int col) { cell = shared.operands.right.at[row][col]; });
+  best.store(scores.tile(i, j));
+  __syncthreads();
+  if (threadIdx.x == 0) cuda::publish(scores.flag(i, j), 1);
+  best.each([&](int cell, int row, int col) {
+    const int first_base = top + row, last_base = left + col - 1;
+    if (first_base < last_base && last_base < n) p.table[first_base][last_base] = cell;
+  });
+}
+
+/// Tickets go through the tiles diagonal after diagonal.
 __global__ void __launch_bounds__(threads, 3)
     fill_tiles(Nussinov<int> p, TiledMatrix scores, unsigned* tickets) {
-  __shared__ SharedMemory shared;
-  const int n = p.seq.size();
-    int i = cuda::take_ticket(tickets), span = 0;
-    for (; i >= scores.across - span; span++)
-      i -= scores.across - span;
-    const int j = i + span, top = i * side, left = j * side;
-
-    const auto base = [&](int at) { return at >= 0 && at < n ? p.seq[at] : no_base; };
-    int col_bases[Patch::cols];
-#pragma unroll
-    for (int c = 0; c < Patch::cols; c++)
-      col_bases[c] = base(left + Patch::col(c) - 1);
-    if (threadIdx.x < side) shared.row_bases[threadIdx.x] = base(top + threadIdx.x);
-
-    Patch best;
-    best.each([&](int& cell, int row, int col) { cell = top + row <= left + col ? 0 : impossible; });
-    // From the middle outwards, which is the order in which the operands are finished.
-    accumulate<MaxPlus, 5>(best, shared.operands, scores, i, j, max(span - 1, 0), [&](int nth) {
-      return Term{(i + j) / 2 + (nth % 2 == 0 ? -nth / 2 : nth / 2 + 1), 1};
-    });
-
-    Patch of_rows, of_cols;
-    if (span == 0) {
-      of_rows.each([](int& cell, int row, int col) { cell = row == col ? 0 : impossible; });
-      of_cols = of_rows;
-    } else {
-      // Tiles further out have seen these two flags, or others that followed them.
-      if (span == 1) {
-        cuda::await(scores.flag(i, i), 1);
-        cuda::await(scores.flag(j, j), 1);
-      }
-      of_rows.load(scores.tile(i, i));
-      of_cols.load(scores.tile(j, j));
-    }
-    const auto score = [&](int from, int to) {
-      if (from > to) return impossible;
-      return __ldcg(&scores.tile(from / side, to / side).at[from % side][to % side]);
-    };
-    if (const int at = threadIdx.x % side; threadIdx.x < side)
-      shared.below[at] = score(top + side, left + at);
-    else
-      shared.beside[at + 1] = score(top + at + 1, left - 1);
-    __syncthreads();
-    of_rows.store(shared.operands.left);
-    of_cols.store(shared.operands.right);
-    __syncthreads();
-
-    finish_rows(best, shared, col_bases, left - top);
-    best.each([&](int& cell, int row, int col) { cell = shared.operands.right.at[row][col]; });
-    best.store(scores.tile(i, j));
-    __syncthreads();
-    if (threadIdx.x == 0) cuda::publish(scores.flag(i, j), 1);
-    best.each([&](int cell, int row, int col) {
-      const int first_base = top + row, last_base = left + col - 1;
-      if (first_base < last_base && last_base < n) p.table[first_base][last_base] = cell;
-    });
+  for (int span = 0, earlier = 0;;) {
+    const int ticket = cuda::take_ticket(tickets);
+    for (; span < scores.across && ticket - earlier >= scores.across - span; span++)
+      earlier += scores.across - span;
+    if (span == scores.across) return;
+    fill_tile(p, scores, ticket - earlier, span);
+  }
 }
 
 void nussinov(Nussinov<int> p, cuda::Context& gpu) {
@@ -144,9 +151,9 @@ void nussinov(Nussinov<int> p, cuda::Context& gpu) {
   const Index tiles = Index{across} * across;
   const TiledMatrix scores{reinterpret_cast<Tile*>(gpu.scratch<int>(tiles * side * side).data()),
                            gpu.counters(tiles).data(), across};
-  const int blocks = gpu.knob("blocks", {3, 2, 1});
-  const int pad = blocks == 3 ? 0 : blocks == 2 ? 60000 : 100000;
-  if (pad) gpu.resident_blocks(fill_tiles, threads, pad);
-  fill_tiles<<<Index{across} * (across + 1) / 2, threads, pad>>>(p, scores, gpu.counters(1).data());
+  // While the chain is the limit, its blocks are quicker with an SM to themselves.
+  const int asked = gpu.knob("blocks_per_sm", {0, 1, 2, 3});
+  const int per_sm = asked > 0 ? asked : std::clamp(across / 48, 1, 3);
+  fill_tiles<<<per_sm * gpu.multiprocessors(), threads>>>(p, scores, gpu.counters(1).data());
 }
 POLYBENCH_VARIANT(cuda, nussinov);

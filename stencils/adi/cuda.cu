@@ -1,7 +1,7 @@
 // A thread a line leaves most of the card idle, so the lines are solved in segments
-// (cuda/linear_recurrence.cuh). A grid that fits in shared memory stays there from the first step to
-// the last, and its tiles exchange just two numbers a line. A larger one is limited by memory, and
-// takes one trip there for each half step.
+// (cuda/linear_recurrence.cuh). A grid that fits in shared memory stays there from the first step
+// to the last, and its tiles exchange just two numbers a line. A larger one is limited by memory,
+// and takes one trip there for each half step.
 #include "cuda/progress.cuh"
 #include "cuda/variant.cuh"
 #include "problem.hpp"

@@ -47,16 +47,17 @@ template <class T, int Side> struct SegmentSolver {
 
   /// For lines of `cells` unknowns whose off-diagonal weight is `weight`.
   SegmentSolver(cuda::Context& gpu, T weight, Index cells)
-      : factors(gpu.once<cuda::DeviceTable<Factors>>([=] {
-                     return factor_line<T, Side>(weight, cells);
-                   }).data()),
+      : factors(gpu.once<cuda::DeviceTable<Factors>>(
+                       [=] { return factor_line<T, Side>(weight, cells); })
+                    .data()),
         scale(-1 / weight) {}
 
   __device__ Map forward_map(int segment, State leaving) const {
     return {{{factors[segment].passage.decay}}, leaving};
   }
   __device__ Map backward_map(int segment, State leaving, State forward) const {
-    return forward_map(segment, {leaving.at[0] + factors[segment].passage.coupling * forward.at[0]});
+    return forward_map(segment,
+                       {leaving.at[0] + factors[segment].passage.coupling * forward.at[0]});
   }
 
   template <class Segment> __device__ static Ends leaving(const T* p, Segment r) {
@@ -86,10 +87,11 @@ template <class T, int Side> struct SegmentSolver {
   }
 };
 
-/// The states that enter segment `own`, from those that `leaving(segment)` all segments of its line.
-/// For a few segments this is quicker than to wait for a scan.
+/// The states that enter segment `own`, from those that `leaving(segment)` all segments of its
+/// line. For a few segments this is quicker than to wait for a scan.
 template <class T, class Leaving>
-__device__ auto entering_states(const Passage<T>* passages, int segments, int own, Leaving leaving) {
+__device__ auto entering_states(const Passage<T>* passages, int segments, int own,
+                                Leaving leaving) {
   constexpr int batch = 16;
   decltype(leaving(0)) entering = {}, loaded[batch];
   T forward = 0, reach = 0;

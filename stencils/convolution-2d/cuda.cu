@@ -7,7 +7,7 @@
 constexpr int threads = 256;
 
 template <class T, int Rows>
-__global__ void __launch_bounds__(threads, 2) convolve(Convolution2d<T> p, bool streams) {
+__global__ void __launch_bounds__(threads, 2) convolve(Convolution2d<T> p) {
   const cuda::ShortColumn<Rows> column(cuda::global_x(), p.A.rows(), p.A.cols());
   if (!column.exists) return;
   const cuda::Window<T, Rows> window(&p.A[column.i][column.j], p.A.stride());
@@ -17,21 +17,22 @@ __global__ void __launch_bounds__(threads, 2) convolve(Convolution2d<T> p, bool 
     sums[r] = window.add_weighted(0, r, p.w.data());
 #pragma unroll
   for (int r = 0; r < Rows; r++)
-    if (r >= column.skipped) { if (streams) __stcs(&p.B[column.i + r][column.j], sums[r]); else p.B[column.i + r][column.j] = sums[r]; }
+    if (r >= column.skipped) __stcs(&p.B[column.i + r][column.j], sums[r]);
 }
 
-template <int Rows, class T> void launch(Convolution2d<T> p, bool streams) {
+template <int Rows, class T> void launch(Convolution2d<T> p) {
   const Index columns = cuda::ShortColumn<Rows>::count(p.A.rows(), p.A.cols());
-  convolve<T, Rows><<<cuda::blocks(columns, threads), threads>>>(p, streams);
+  convolve<T, Rows><<<cuda::blocks(columns, threads), threads>>>(p);
 }
 
 template <class T> void convolution_2d(Convolution2d<T> p, cuda::Context& gpu) {
   if (p.A.rows() < 3 || p.A.cols() < 3) return;
-  const int rows = gpu.knob("rows", {8, 4, 16});
-  const bool streams = gpu.knob("streams", {0, 1});
-  if (p.A.rows() - 2 < rows) launch<1>(p, streams);
-  else if (rows == 4) launch<4>(p, streams);
-  else if (rows == 8) launch<8>(p, streams);
-  else launch<16>(p, streams);
+  const int rows = gpu.knob("rows", {8, 4});
+  if (p.A.rows() - 2 < rows)
+    launch<1>(p);
+  else if (rows == 4)
+    launch<4>(p);
+  else
+    launch<8>(p);
 }
 POLYBENCH_VARIANT(cuda, convolution_2d);

@@ -59,11 +59,12 @@ template <class T, class Tile> struct FieldTile {
 };
 
 template <class T, class Tile>
-__global__ void __launch_bounds__(Tile::threads, Tile::height <= 48 ? 2 : 1)
-    step_tiles(Fields<T> from, Fields<T> to, const T* fict, cuda::TiledMatrix<Tile> tiling, int steps) {
+__global__ void __launch_bounds__(Tile::threads, 1)
+    step_tiles(Fields<T> from, Fields<T> to, const T* fict, cuda::TiledMatrix<Tile> tiling,
+               int steps) {
   __shared__ typename Tile::Edges edges[2];
   const TileSpan rows = tiling.rows(blockIdx.x), cols = tiling.cols(blockIdx.x);
-  cuda::await_earlier_launch();
+  cuda::await_earlier_kernel();
 
   FieldTile<T, Tile> tile;
   tile.ey.load(from.ey, rows, cols);
@@ -114,10 +115,9 @@ template <class T> void fdtd_2d(Fdtd2d<T> p, cuda::Context& gpu) {
   constexpr int cols = sizeof(T) == 8 ? 3 : 5;
   using Large = cuda::RegisterTile<T, sizeof(T) == 8 ? 11 : 13, cols, 8>;
   using Wide = cuda::RegisterTile<T, 7, cols, 12>;
-  using Small = cuda::RegisterTile<T, 5, 3, 8>;
-  const int tile = gpu.knob("tile", {0, 1, 2});
-  if (tile == 0) run_tiled<Large>(p, gpu);
-  else if (tile == 1) run_tiled<Wide>(p, gpu);
-  else run_tiled<Small>(p, gpu);
+  if (gpu.knob("warps", {12, 8}) == 12)
+    run_tiled<Wide>(p, gpu);
+  else
+    run_tiled<Large>(p, gpu);
 }
 POLYBENCH_VARIANT(cuda, fdtd_2d);

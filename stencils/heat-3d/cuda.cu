@@ -12,7 +12,8 @@ template <class Tile, class Test> __device__ unsigned cells_where(Test test) {
 #pragma unroll
   for (int cell = 0; cell < Tile::own_rows * Tile::own_cols; cell++)
     bits |= unsigned{test(Tile::own_row() + cell / Tile::own_cols,
-                          Tile::own_col() + cell % Tile::own_cols)} << cell;
+                          Tile::own_col() + cell % Tile::own_cols)}
+            << cell;
   return bits;
 }
 
@@ -41,7 +42,8 @@ template <class T, class Tile, int Depth> struct Walk {
   int n, begin, end;
   TileSpan rows, cols;
 
-  unsigned sides = cells_where<Tile>([&](int j, int k) { return rows.is_border(j) || cols.is_border(k); });
+  unsigned sides =
+      cells_where<Tile>([&](int j, int k) { return rows.is_border(j) || cols.is_border(k); });
   unsigned kept = cells_where<Tile>([&](int j, int k) { return rows.keeps(j) && cols.keeps(k); });
   /// The first cells of the pairs that one aligned store can write.
   unsigned pairs = n % 2 == 0 ? kept & kept >> 1 & 0x55555555 : 0;
@@ -53,7 +55,7 @@ template <class T, class Tile, int Depth> struct Walk {
 
   __device__ void run() {
     choose_side_cell();
-    cuda::await_earlier_launch();
+    cuda::await_earlier_kernel();
 #pragma unroll
     for (int early = 0; early < ahead; early++)
       fetch(begin - Depth + early, early);
@@ -71,7 +73,9 @@ template <class T, class Tile, int Depth> struct Walk {
     }
   }
 
-  __device__ Index start_of(int plane) const { return std::uint64_t{static_cast<unsigned>(plane)} * static_cast<unsigned>(n * n); }
+  __device__ Index start_of(int plane) const {
+    return std::uint64_t{static_cast<unsigned>(plane)} * static_cast<unsigned>(n * n);
+  }
   __device__ bool is_border(int plane) const { return plane == 0 || plane == n - 1; }
 
   __device__ void choose_side_cell() {
@@ -82,7 +86,8 @@ template <class T, class Tile, int Depth> struct Walk {
     side_row = in_row ? side : along - Tile::width;
     side_col = in_row ? along : side;
     const bool is_repeated = !in_row && rows.is_border(side_row);
-    if (side < 0 || side_row >= rows.inside || side_col >= cols.inside || is_repeated) side_row = -1;
+    if (side < 0 || side_row >= rows.inside || side_col >= cols.inside || is_repeated)
+      side_row = -1;
   }
 
   /// Starts to fetch a plane, and the border that the first sweep needs when that plane arrives.
@@ -94,7 +99,8 @@ template <class T, class Tile, int Depth> struct Walk {
       if (is_border(plane - 1))
         shared.borders[slot].fetch(target, n, rows, cols);
       else if (side_row >= 0)
-        cuda::copy_async<1>(shared.borders[slot].at(side_row, side_col), target + (side_row * n + side_col));
+        cuda::copy_async<1>(shared.borders[slot].at(side_row, side_col),
+                            target + (side_row * n + side_col));
     }
     cuda::close_copy_group();
   }
@@ -113,12 +119,14 @@ template <class T, class Tile, int Depth> struct Walk {
       // The last sweep's border is never stored.
       const unsigned fixed = sweep == Depth - 1 ? 0 : is_border(plane - sweep - 1) ? ~0U : sides;
       const auto rule = [&](int r, int c, cuda::Neighbourhood<T> cell) {
-        const T sum = before[sweep].cells[r][c] + 2 * cell.centre + cell.around() + after.cells[r][c];
+        const T sum =
+            before[sweep].cells[r][c] + 2 * cell.centre + cell.around() + after.cells[r][c];
         return has_cell<Tile>(fixed, r, c) ? border.cells[r][c] : T(0.125) * sum;
       };
-      const Tile result = sweep == active ? after
-                          : sweep == 0  ? middle[0].swept(shared.planes[previous].edges(), rule)
-                                        : middle[sweep].swept(shared.edges[~plane & 1][max(sweep - 1, 0)], rule);
+      const Tile result =
+          sweep == active ? after
+          : sweep == 0    ? middle[0].swept(shared.planes[previous].edges(), rule)
+                          : middle[sweep].swept(shared.edges[~plane & 1][max(sweep - 1, 0)], rule);
       // The border of the next sweep's output is that of this sweep's input.
       border = before[sweep];
       before[sweep] = middle[sweep];
@@ -153,7 +161,15 @@ __global__ void __launch_bounds__(Tile::threads, sizeof(T) == 4 && Tile::threads
   const TileSpan cols = tiling.cols(blockIdx.x % tiles).interior();
   const int begin = 1 + blockIdx.x / tiles * planes_each, end = min(begin + planes_each, n - 1);
   const Index corner = rows.origin * n + cols.origin;
-  Walk<T, Tile, Depth>{*reinterpret_cast<SharedMemory<T, Tile, Depth>*>(memory), from + corner, to + corner, n, begin, end, rows, cols}.run();
+  Walk<T, Tile, Depth>{*reinterpret_cast<SharedMemory<T, Tile, Depth>*>(memory),
+                       from + corner,
+                       to + corner,
+                       n,
+                       begin,
+                       end,
+                       rows,
+                       cols}
+      .run();
 }
 
 template <class T, class Tile, int Depth> struct Launch {
@@ -162,10 +178,14 @@ template <class T, class Tile, int Depth> struct Launch {
   cuda::TiledMatrix<Tile> tiling;
   int planes_each = 1;
 
-  /// Cuts the planes into the lengths that finish soonest. Each length repeats some of its neighbours' work.
+  /// Cuts the planes into the lengths that finish soonest. Each length repeats some of its
+  /// neighbours' work.
   Launch(int n, cuda::Context& gpu) : n(n), tiling(n, n, Depth) {
-    const int resident = gpu.resident_blocks(sweep_columns<T, Tile, Depth>, Tile::threads, shared_bytes);
-    const auto cost = [&](int planes) { return ceil_div(blocks(planes), resident) * (planes + Depth + 2); };
+    const int resident =
+        gpu.resident_blocks(sweep_columns<T, Tile, Depth>, Tile::threads, shared_bytes);
+    const auto cost = [&](int planes) {
+      return ceil_div(blocks(planes), resident) * (planes + Depth + 2);
+    };
     for (int planes = 2; planes <= n - 2; planes++)
       if (cost(planes) < cost(planes_each)) planes_each = planes;
   }
@@ -174,7 +194,8 @@ template <class T, class Tile, int Depth> struct Launch {
 
   void operator()(cuda::LaunchChain chain, Heat3d<T> p, Index sweep) const {
     chain.launch(sweep_columns<T, Tile, Depth>, blocks(planes_each), Tile::threads, shared_bytes,
-                 (sweep % 2 == 0 ? p.A : p.B).data(), (sweep % 2 == 0 ? p.B : p.A).data(), n, tiling, planes_each);
+                 (sweep % 2 == 0 ? p.A : p.B).data(), (sweep % 2 == 0 ? p.B : p.A).data(), n,
+                 tiling, planes_each);
   }
 };
 
@@ -192,9 +213,9 @@ template <class Tile, int Depth, class T> void run_tiled(Heat3d<T> p, cuda::Cont
 
 template <class T> void heat_3d(Heat3d<T> p, cuda::Context& gpu) {
   if (p.A.rows() < 3) return;
-  const int tile = gpu.knob("tile", {0, 1});
-  constexpr int more = sizeof(T) == 8 ? 1 : 2;
-  if (tile == 0) run_tiled<cuda::RegisterTile<T, 4, 2, 8>, 3>(p, gpu);
-  else run_tiled<cuda::RegisterTile<T, 2 * more, 2, 16>, 3>(p, gpu);
+  if (gpu.knob("warps", {16, 8}) == 16)
+    run_tiled<cuda::RegisterTile<T, 16 / sizeof(T), 2, 16>, 3>(p, gpu);
+  else
+    run_tiled<cuda::RegisterTile<T, 4, 2, 8>, 3>(p, gpu);
 }
 POLYBENCH_VARIANT(cuda, heat_3d);

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(32 * warps)
     sweep_stretches(Jacobi1d<T> p, cuda::TiledAxis tiling, cuda::Pass pass) {
   __shared__ T buffers[warps][32 * Cells];
   const Index tile = cuda::global_x() / 32;
-  cuda::await_earlier_launch();
+  cuda::await_earlier_kernel();
   if (tile >= tiling.tiles) return;
   const cuda::TileSpan span = tiling[tile].interior();
   const T* from = (pass.number % 2 == 0 ? p.A : p.B).data() + span.origin + cuda::lane();
@@ -88,10 +88,11 @@ template <int Cells, class T> void run_tiled(Jacobi1d<T> p, cuda::Context& gpu) 
 
 template <class T> void jacobi_1d(Jacobi1d<T> p, cuda::Context& gpu) {
   if (p.A.size() < 3) return;
-  int cells = gpu.knob("cells", {0, 5, 7, 31});
+  int cells = gpu.knob("cells", {0, 7, 31});
   if (cells == 0) cells = p.A.size() > Index{gpu.multiprocessors()} * warps * 32 * 12 ? 31 : 7;
-  if (cells == 5) run_tiled<5>(p, gpu);
-  else if (cells == 7) run_tiled<7>(p, gpu);
-  else run_tiled<31>(p, gpu);
+  if (cells == 7)
+    run_tiled<7>(p, gpu);
+  else
+    run_tiled<31>(p, gpu);
 }
 POLYBENCH_VARIANT(cuda, jacobi_1d);

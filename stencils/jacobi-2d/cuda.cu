@@ -40,7 +40,8 @@ template <class T, class Tile> struct Borders {
     for (int c = 0; c < Tile::own_cols; c++)
 #pragma unroll
       for (int r = 0; r < Tile::own_rows; r++)
-        tile.cells[r][c] = choose(r == row % Tile::own_rows, values[Tile::own_col() + c], tile.cells[r][c]);
+        tile.cells[r][c] =
+            choose(r == row % Tile::own_rows, values[Tile::own_col() + c], tile.cells[r][c]);
   }
 
   __device__ static void impose_col(Tile& tile, int col, const T* values) {
@@ -49,7 +50,8 @@ template <class T, class Tile> struct Borders {
     for (int r = 0; r < Tile::own_rows; r++)
 #pragma unroll
       for (int c = 0; c < Tile::own_cols; c++)
-        tile.cells[r][c] = choose(c == col % Tile::own_cols, values[Tile::own_row() + r], tile.cells[r][c]);
+        tile.cells[r][c] =
+            choose(c == col % Tile::own_cols, values[Tile::own_row() + r], tile.cells[r][c]);
   }
 };
 
@@ -65,7 +67,7 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   auto& shared = *reinterpret_cast<SharedMemory<T, Tile>*>(memory);
   const TileSpan rows = tiling.rows(blockIdx.x), cols = tiling.cols(blockIdx.x);
   const bool on_border = rows.has_border() || cols.has_border();
-  cuda::await_earlier_launch();
+  cuda::await_earlier_kernel();
 
   Tile tile;
   tile.load(pass.number % 2 == 0 ? p.A : p.B, rows, cols);
@@ -107,9 +109,10 @@ template <class T> void jacobi_2d(Jacobi2d<T> p, cuda::Context& gpu) {
   const bool fills_gpu =
       p.A.size() > Index{gpu.multiprocessors()} * Large::height * Large::width / 6;
   const int rows = gpu.knob("tile_rows", {0, Small::height, Large::height, Tall::height});
-  if (rows == Tall::height) run_tiled<Tall>(p, gpu);
+  if (rows == Tall::height)
+    run_tiled<Tall>(p, gpu);
   else if ((rows == 0 ? fills_gpu : rows == Large::height) &&
-      sizeof(SharedMemory<T, Large>) <= gpu.shared_bytes_per_block())
+           sizeof(SharedMemory<T, Large>) <= gpu.shared_bytes_per_block())
     run_tiled<Large>(p, gpu);
   else
     run_tiled<Small>(p, gpu);

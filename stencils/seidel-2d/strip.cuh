@@ -22,7 +22,8 @@ template <class T, int Rows> struct Strip {
   /// `above` is the new cell of the row above the strip. `entering` are the old cells of the
   /// strip's rows and the one below, for lane 0: the other lanes have them from the lane before.
   /// Cells outside the interior pass unchanged, so that rubbish past the border never spreads.
-  template <bool NearBorder> __device__ void advance(int beat, T above, const volatile T* entering) {
+  template <bool NearBorder>
+  __device__ void advance(int beat, T above, const volatile T* entering) {
     T old[Rows + 1];
 #pragma unroll
     for (int r = 0; r <= Rows; r++) {

@@ -18,13 +18,7 @@ template <class T> void gemver(Gemver<T> p, cuda::Context& gpu) {
   const Index n = p.A.rows();
   const auto U = gpu.scratch<T>(2, n), V = gpu.scratch<T>(2, n);
   prepare_vectors<<<cuda::blocks(n, 256), 256>>>(p, U, V);
-  const T one = 1;
-  if (gpu.knob("ger", {0, 1})) {
-    for (int k = 0; k < 2; k++)
-      cublas::routine<T>(cublasSger, cublasDger)(cublas::handle(gpu), n, n, &one, V[k], 1, U[k], 1,
-                                                 p.A.data(), n);
-  } else
-    cublas::gemm<T>(gpu, 1, transposed(U), V, 1, p.A);
+  cublas::gemm<T>(gpu, 1, transposed(U), V, 1, p.A);
   cublas::gemv<T>(gpu, p.beta, transposed(p.A), p.y, 1, p.x);
   cublas::gemv<T>(gpu, p.alpha, p.A, p.x, 1, p.w);
 }

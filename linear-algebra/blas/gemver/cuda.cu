@@ -1,16 +1,15 @@
 // Limited by memory. The update of A and the product with its transpose share one pass. The last
 // product needs all of x, so it takes a second pass, much of which finds A still in L2.
-#include "cuda/clear.cuh"
 #include "cuda/matrix_tiles.cuh"
+#include "cuda/overlap.cuh"
 #include "cuda/row_dots.cuh"
 #include "problem.hpp"
 
 template <class T, class Tiles>
-__global__ void __launch_bounds__(Tiles::threads, 2) update_and_add_columns(Gemver<T> p, Tiles tiles) {
+__global__ void __launch_bounds__(Tiles::threads, 2)
+    update_and_add_columns(Gemver<T> p, Tiles tiles) {
   constexpr int rows = Tiles::rows_at_a_time, cols = Tiles::cols_a_lane;
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  cuda::await_earlier_kernel();
   const Index top = tiles.top(), bottom = tiles.bottom();
   T v1[cols], v2[cols], sums[cols] = {};
   tiles.load(p.v1.data(), v1);
@@ -33,7 +32,8 @@ __global__ void __launch_bounds__(Tiles::threads, 2) update_and_add_columns(Gemv
       for (int c = 0; c < cols; c++) {
         const T cell = cells[r][c] + u1[r] * v1[c] + u2[r] * v2[c];
         sums[c] += y[r] * cell;
-        if (32 * c + cuda::lane() < tiles.own_width()) p.A[i][tiles.left() + 32 * c + cuda::lane()] = cell;
+        if (32 * c + cuda::lane() < tiles.own_width())
+          p.A[i][tiles.left() + 32 * c + cuda::lane()] = cell;
       }
     }
   }
@@ -42,29 +42,21 @@ __global__ void __launch_bounds__(Tiles::threads, 2) update_and_add_columns(Gemv
   });
 }
 
-template <int Threads, int Batch, class T> __global__ void __launch_bounds__(Threads, Threads == 64 ? 16 : 12) add_row_dots(Gemver<T> p) {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
+constexpr int row_threads = 64;
+
+template <class T> __global__ void __launch_bounds__(row_threads, 16) add_row_dots(Gemver<T> p) {
+  cuda::await_earlier_kernel();
   const T* const row = p.A[blockIdx.x];
   const T before = p.w[blockIdx.x];
-  const T dot = cuda::row_dot<Threads, Batch, T>([&](Index j) { return __ldcs(row + j); }, p.x);
+  const T dot = cuda::row_dot<row_threads, 8, T>([&](Index j) { return __ldcs(row + j); }, p.x);
   if (threadIdx.x == 0) p.w[blockIdx.x] = before + p.alpha * dot;
 }
 
-template <int Rows, int Cols, class T> void first_pass(Gemver<T> p, cuda::Context& gpu) {
-  using Tiles = cuda::MatrixTiles<Rows, Cols * 8 / sizeof(T)>;
-  const auto kernel = update_and_add_columns<T, Tiles>;
-  const Tiles tiles(p.A.rows(), p.A.cols(), gpu.resident_blocks(kernel, Tiles::threads) * gpu.knob("waves", {1, 4}));
-  kernel<<<tiles.count(), Tiles::threads>>>(p, tiles);
-}
-
 template <class T> void gemver(Gemver<T> p, cuda::Context& gpu) {
-  if (gpu.knob("shape", {0, 1})) first_pass<4, 2>(p, gpu);
-  else first_pass<4, 4>(p, gpu);
-  const int second = gpu.knob("second", {0, 1, 2});
-  if (second == 0) add_row_dots<128, 4><<<p.A.rows(), 128>>>(p);
-  if (second == 1) cuda::launch_early(gpu, add_row_dots<128, 4, T>, p.A.rows(), 128, 0, p);
-  if (second == 2) cuda::launch_early(gpu, add_row_dots<64, 8, T>, p.A.rows(), 64, 0, p);
+  using Tiles = cuda::MatrixTiles<4, 32 / sizeof(T)>;
+  const auto first_pass = update_and_add_columns<T, Tiles>;
+  const Tiles tiles(p.A.rows(), p.A.cols(), gpu.resident_blocks(first_pass, Tiles::threads));
+  first_pass<<<tiles.count(), Tiles::threads>>>(p, tiles);
+  cuda::LaunchChain(gpu).launch(add_row_dots<T>, p.A.rows(), row_threads, 0, p);
 }
 POLYBENCH_VARIANT(cuda, gemver);

@@ -4,7 +4,8 @@
 #include "problem.hpp"
 
 template <class T> void syr2k(Syr2k<T> p, cuda::Context& gpu) {
-  const cuda::ScaledOutput<T> output{.alpha = p.alpha, .beta = p.beta, .C = p.C, .lower_only = true};
+  const cuda::ScaledOutput<T> output{
+      .alpha = p.alpha, .beta = p.beta, .C = p.C, .lower_only = true};
   cuda::multiply(gpu, cuda::SymmetrisedProduct<T>{{p.A, p.B, output}});
 }
 POLYBENCH_VARIANT(cuda, syr2k);

@@ -4,7 +4,8 @@
 #include "problem.hpp"
 
 template <class T> void syrk(Syrk<T> p, cuda::Context& gpu) {
-  const cuda::ScaledOutput<T> output{.alpha = p.alpha, .beta = p.beta, .C = p.C, .lower_only = true};
+  const cuda::ScaledOutput<T> output{
+      .alpha = p.alpha, .beta = p.beta, .C = p.C, .lower_only = true};
   cuda::multiply(gpu, cuda::Product<T, false, true>{p.A, p.A, output});
 }
 POLYBENCH_VARIANT(cuda, syrk);

@@ -3,7 +3,6 @@
 #include "problem.hpp"
 
 template <class T> void trmm(Trmm<T> p, cuda::Context& gpu) {
-  if (gpu.knob("way", {0, 1})) return cublas::unit_trmm<T>(gpu, p.alpha, transposed(p.A), p.B, p.B);
   auto product = gpu.scratch<T>(p.B.rows(), p.B.cols());
   cublas::unit_trmm<T>(gpu, p.alpha, transposed(p.A), p.B, product);
   cuda::check(

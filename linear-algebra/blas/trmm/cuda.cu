@@ -33,6 +33,9 @@ template <class T> void trmm(Trmm<T> p, cuda::Context& gpu) {
   auto unit_A = gpu.scratch<T>(p.A.rows(), p.A.cols());
   auto old_B = gpu.scratch<T>(p.B.rows(), p.B.cols());
   copy_operands<<<dim3(p.A.rows(), 2), threads>>>(p, unit_A, old_B);
-  cuda::multiply(gpu, cuda::Product<T, true>{.A = unit_A, .B = old_B, .output = {p.alpha, 0, p.B}, .a_is_upper_triangular = true});
+  cuda::multiply(
+      gpu,
+      cuda::Product<T, true>{
+          .A = unit_A, .B = old_B, .output = {p.alpha, 0, p.B}, .a_is_upper_triangular = true});
 }
 POLYBENCH_VARIANT(cuda, trmm);

@@ -1,5 +1,5 @@
-// Limited by arithmetic. Two products of the shared GEMM core; the second is launched while the
-// first still runs, and finds the intermediate in L2 if it fits.
+// Limited by arithmetic. Two products of the shared GEMM core; the second
+// finds the intermediate in L2 if it fits.
 #include "cuda/gemm.cuh"
 #include "problem.hpp"
 

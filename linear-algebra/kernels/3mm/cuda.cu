@@ -1,5 +1,5 @@
 // Limited by arithmetic. Three products of the shared GEMM core, each with a tiling for its own
-// shape, and each launched while the one before still runs.
+// shape.
 #include "cuda/gemm.cuh"
 #include "problem.hpp"
 

@@ -4,6 +4,6 @@
 #include "problem.hpp"
 
 template <class T> void bicg(Bicg<T> p, cuda::Context& gpu) {
-  cuda::both_products(gpu, gpu.knob("clear", {0, 1, 2, 4}), p.A, p.p, p.r, p.q, p.s);
+  cuda::add_both_products(gpu, p.A, p.p, p.r, p.q, p.s, {gpu, p.q, p.s});
 }
 POLYBENCH_VARIANT(cuda, bicg);

@@ -4,6 +4,6 @@
 #include "problem.hpp"
 
 template <class T> void mvt(Mvt<T> p, cuda::Context& gpu) {
-  cuda::both_products(gpu, 3, p.A, p.y_1, p.y_2, p.x1, p.x2);
+  cuda::add_both_products(gpu, p.A, p.y_1, p.y_2, p.x1, p.x2);
 }
 POLYBENCH_VARIANT(cuda, mvt);

@@ -4,9 +4,10 @@
 //
 //   forward[i], backward[i + 1] ← forward[i] + a·backward[i], backward[i] + a·forward[i]
 //
-// and the sums that later steps will need obey the same rule (Schur's algorithm), for the same order
-// of work. The next 32 reflections a then follow from 32 of those sums alone. So every warp works
-// them out for itself and applies them to its own stretch, and warps meet only once in 32 steps.
+// and the sums that later steps will need obey the same rule (Schur's algorithm), for the same
+// order of work. The next 32 reflections a then follow from 32 of those sums alone. So every warp
+// works them out for itself and applies them to its own stretch, and warps meet only once in 32
+// steps.
 #include "cuda/progress.cuh"
 #include "cuda/variant.cuh"
 #include "problem.hpp"
@@ -21,8 +22,8 @@ template <class T> struct alignas(2 * sizeof(T)) Link {
   __device__ Link reflected(T a) const { return {forward + a * backward, backward + a * forward}; }
 };
 
-/// Takes `steps` steps on the links from `first` on. `leading` is this lane's one of the 32 sums that
-/// decide them.
+/// Takes `steps` steps on the links from `first` on. `leading` is this lane's one of the 32 sums
+/// that decide them.
 template <class T>
 __device__ void advance(Vector<Link<T>> from, Vector<Link<T>> to, Index first, Index end,
                         Link<T> leading, int steps) {
@@ -42,7 +43,8 @@ __device__ void advance(Vector<Link<T>> from, Vector<Link<T>> to, Index first, I
     sum = __shfl_sync(cuda::whole_warp, leading.forward, 1);
     leading.forward = __shfl_down_sync(cuda::whole_warp, leading.forward, 1);
 
-    T carried = __shfl_up_sync(cuda::whole_warp, links[per_lane - 1].reflected(reflection).backward, 1);
+    T carried =
+        __shfl_up_sync(cuda::whole_warp, links[per_lane - 1].reflected(reflection).backward, 1);
 #pragma unroll
     for (Link<T>& link : links) {
       const Link<T> next = link.reflected(reflection);
@@ -59,7 +61,8 @@ __device__ void advance(Vector<Link<T>> from, Vector<Link<T>> to, Index first, I
 // `solution` and `sums` have two rows of N + 1 links each, which the rounds use in turn.
 template <class T>
 __global__ void __launch_bounds__(threads)
-    lattice(Durbin<T> p, Matrix<Link<T>> solution, Matrix<Link<T>> sums, cuda::GridBarrier barrier) {
+    lattice(Durbin<T> p, Matrix<Link<T>> solution, Matrix<Link<T>> sums,
+            cuda::GridBarrier barrier) {
   const Index n = p.r.size(), grid = Index{gridDim.x} * threads;
   for (Index i = cuda::global_x(); i <= n; i += grid) {
     solution[0][i] = solution[1][i] = {T(i == 0), T(i == 1)};

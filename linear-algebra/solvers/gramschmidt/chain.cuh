@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "cuda/async_copy.cuh"
+#include "cuda/mailbox.cuh"
 #include "cuda/progress.cuh"
 #include "cuda/reciprocal.cuh"
 #include "cuda/variant.cuh"
@@ -14,20 +14,6 @@
 namespace chain {
 
 constexpr int width = 8;
-
-/// Cells that are not yet written hold all ones, a NaN that `post` never sends. So a direction
-/// needs no flag and no fence.
-template <class T> struct Mail {
-  using Bits = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
-  static constexpr Bits empty = ~Bits{0};
-
-  __device__ static void post(T* cell, T value) {
-    Bits bits;
-    memcpy(&bits, &value, sizeof bits);
-    *reinterpret_cast<volatile Bits*>(cell) = bits == empty ? empty - 1 : bits;
-  }
-  __device__ static Bits peek(const T* cell) { return __ldcv(reinterpret_cast<const Bits*>(cell)); }
-};
 
 /// The sums of eight values over the block. Each halving of the lanes also halves the values that a
 /// lane carries on with, which takes 9 shuffles instead of 40.
@@ -68,9 +54,10 @@ template <int Warps, class T> __device__ void sum_over_block(T (&values)[width],
 /// `directions` has a row for each column of Q. A thread holds `Rows` rows of the block's columns.
 template <class T, int Warps, int Rows>
 __global__ void __launch_bounds__(32 * Warps, 1)
-    orthonormalise(Gramschmidt<T> p, Matrix<T> directions, unsigned* dispenser) {
+    orthonormalise(Gramschmidt<T> p, cuda::Mailbox<T> directions, unsigned* dispenser) {
   constexpr int threads = 32 * Warps;
-  const int m = p.A.rows(), rank = directions.rows();
+  const int m = p.A.rows(), rank = min(p.A.rows(), p.A.cols());
+  const auto place = [](int k, int row) { return (k * Rows + row) * threads + threadIdx.x; };
   const Index first = Index{cuda::take_ticket(dispenser)} * width;
   const int columns = min(Index{width}, p.A.cols() - first);
   int turn = 0;
@@ -108,11 +95,11 @@ __global__ void __launch_bounds__(32 * Warps, 1)
         if (c >= from && c < columns) p.R[k][first + c] = r[c];
   };
 
-  typename Mail<T>::Bits next[Rows];
+  typename cuda::Mailbox<T>::Word next[Rows];
   const auto fetch = [&](int k) {
 #pragma unroll
     for (int row = 0; row < Rows; row++)
-      next[row] = Mail<T>::peek(directions[k] + row * threads + threadIdx.x);
+      next[row] = directions.peek(place(k, row));
   };
   const int earlier = min(first, Index{rank});
   if (earlier > 0) fetch(0);
@@ -122,12 +109,14 @@ __global__ void __launch_bounds__(32 * Warps, 1)
       bool complete = true;
 #pragma unroll
       for (int row = 0; row < Rows; row++)
-        complete &= next[row] != Mail<T>::empty;
+        complete &= next[row] != 0;
       if (__all_sync(cuda::whole_warp, complete)) break;
       fetch(k);
     }
     T q[Rows], r[width];
-    memcpy(q, next, sizeof q);
+#pragma unroll
+    for (int row = 0; row < Rows; row++)
+      q[row] = directions.open(next[row]);
     if (k + 1 < earlier) fetch(k + 1);
     dots_with(q, 0, r);
     subtract(q, 0, r);
@@ -144,7 +133,7 @@ __global__ void __launch_bounds__(32 * Warps, 1)
 #pragma unroll
     for (int row = 0; row < Rows; row++) {
       cells[own][row] *= inverse_norm;
-      Mail<T>::post(directions[first + own] + row * threads + threadIdx.x, cells[own][row]);
+      directions.post(place(first + own, row), cells[own][row]);
     }
 #pragma unroll
     for (int c = own; c < width; c++)
@@ -163,10 +152,11 @@ __global__ void __launch_bounds__(32 * Warps, 1)
 }
 
 template <int Warps, int Rows, class T> void factorise(Gramschmidt<T> p, cuda::Context& gpu) {
-  auto directions = gpu.scratch<T>(std::min(p.A.rows(), p.A.cols()), 32 * Warps * Rows);
-  cuda::check(cudaMemsetAsync(directions.data(), 0xff, directions.size() * sizeof(T)));
+  using Word = typename cuda::Mailbox<T>::Word;
+  const auto words = gpu.scratch<Word>(std::min(p.A.rows(), p.A.cols()), 32 * Warps * Rows);
+  cuda::check(cudaMemsetAsync(words.data(), 0, words.size() * sizeof(Word)));
   orthonormalise<T, Warps, Rows>
-      <<<cuda::blocks(p.A.cols(), width), 32 * Warps>>>(p, directions, gpu.counters(1).data());
+      <<<cuda::blocks(p.A.cols(), width), 32 * Warps>>>(p, {words.data()}, gpu.counters(1).data());
 }
 
 }  // namespace chain
