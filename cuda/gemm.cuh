@@ -40,8 +40,10 @@ namespace gemm_core {
 
 template <class Tiling, class Product> Candidate describe(Context& gpu) {
   using Engine = typename Tiling::Engine;
-  const int resident = gpu.resident_blocks(multiply<Tiling, Product>, Engine::threads,
-                                           shared_bytes<Tiling, Product>());
+  constexpr std::size_t bytes = shared_bytes<Tiling, Product>();
+  const bool fits = bytes <= gpu.shared_bytes_per_block();
+  const int resident =
+      fits ? gpu.resident_blocks(multiply<Tiling, Product>, Engine::threads, bytes) : 0;
   return {Engine::rows,
           Engine::cols,
           Tiling::depth,
@@ -68,12 +70,14 @@ void launch(Context& gpu, const Product& product, const Plan& plan) {
                schedule.pieces, slots, arrivals);
 }
 
+/// The last of the tilings must fit any card that gets here.
 template <class... Tilings, class Product> void launch_best(Context& gpu, const Product& product) {
   Candidate candidates[] = {describe<Tilings, Product>(gpu)...};
   constexpr int count = sizeof...(Tilings);
-  const int forced = gpu.knob("tiling", {0, 1, 2});
-  for (int index = 0; index < count; index++)
-    if (forced != 0 && index != (forced - 1) % count) candidates[index].most_blocks_per_sm = 0;
+  if (const int forced = gpu.knob("tiling", {0, 1, 2}) - 1;
+      forced >= 0 && forced < count && candidates[forced].most_blocks_per_sm > 0)
+    for (int index = 0; index < count; index++)
+      if (index != forced) candidates[index].most_blocks_per_sm = 0;
 
   const auto& output = product.output;
   const Work work{output.C.rows(),

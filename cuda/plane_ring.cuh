@@ -14,17 +14,20 @@ template <class T, class Tile> struct alignas(16) StagedPlane {
 
   __device__ T* at(int row, int col) { return reinterpret_cast<T*>(rows[row]) + col; }
 
-  /// Starts to copy the tile whose corner is at `source`. Cells outside the grid are left alone.
-  __device__ void fetch(const T* source, int stride, TileSpan down, TileSpan across) {
+  /// Starts to copy the tile whose corner is at `source`. Cells outside the grid become zeros, so
+  /// there is no branch, and the copies mix with the caller's arithmetic.
+  __device__ void fetch(const T* source, int stride, TileSpan down, TileSpan across,
+                        bool exists = true) {
     source += Tile::own_row() * stride + lane();
     T* const target = at(Tile::own_row(), lane());
-    const int rows_left = down.inside - Tile::own_row(), cols_left = across.inside - lane();
+    const int rows_left = down.inside - Tile::own_row(),
+              cols_left = exists ? across.inside - lane() : 0;
 #pragma unroll
     for (int r = 0; r < Tile::own_rows; r++, source += stride)
 #pragma unroll
       for (int c = 0; c < Tile::own_cols; c++)
-        if (r < rows_left && 32 * c < cols_left)
-          copy_async<1>(target + r * Tile::width + 32 * c, source + 32 * c);
+        copy_async_or_zero<1>(target + r * Tile::width + 32 * c, source + 32 * c,
+                              (r < rows_left) & (32 * c < cols_left));
   }
 
   __device__ Tile tile() const {

@@ -115,7 +115,7 @@ void triangular_solve(Context& gpu, Matrix<const T> A, Diagonal diagonal, Vector
   using Word = typename Mailbox<T>::Word;
   constexpr int step = Part == Triangle::lower ? 1 : -1;
   const Index n = A.rows(), start = step > 0 ? 0 : n - 1;
-  const Index mailbox_counters = n * (sizeof(Word) / sizeof(unsigned));
+  const Index mailbox_counters = n * sizeof(Word) / 4;
   unsigned* const counters = gpu.counters(mailbox_counters + 1).data();
   solve<step><<<blocks(n, band), threads>>>(
       A.block(start, start, n, n), diagonal, &b[start], &x[start],

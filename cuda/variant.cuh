@@ -49,7 +49,7 @@ class Context : public polybench::Context {
   template <class... Parameters>
   void launch_together(void (*kernel)(Parameters...), int blocks, int threads,
                        std::size_t shared_bytes, std::type_identity_t<Parameters>... arguments) {
-    void* addresses[] = {&arguments...};
+    void* addresses[] = {static_cast<void*>(&arguments)...};
     check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses, shared_bytes));
   }
 

@@ -30,6 +30,7 @@ template <int Rows> struct ShortColumn {
 template <class T, int Rows> struct Window {
   T cells[Rows + 2][3];
 
+  Window() = default;
   __device__ Window(const T* column, Index stride) {
 #pragma unroll
     for (int r = 0; r < Rows + 2; r++)

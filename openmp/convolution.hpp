@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "openmp/simd.hpp"
+#include "openmp/variant.hpp"
 
 namespace openmp {
 
@@ -32,13 +33,18 @@ inline void finish_copies() {
 #endif
 }
 
+/// Whether to write a result of this size past the cache.
+inline bool is_past_cache(Context& cpu, Index bytes) {
+  const int asked = cpu.knob("past_cache", {-1, 0, 1});
+  return asked < 0 ? bytes > cpu.threads() * cache_bytes(2) : asked == 1;
+}
+
 template <class T, int Planes> struct Convolution {
   static constexpr int rows_at_once = 4;
   const T* weights;
   /// Elements to the next row and to the next plane.
   Index stride, plane_size;
   bool past_cache;
-  int ahead;
 
   /// Computes `rows` × `cols` cells. `from` is the cell of the input that lies where `to` does.
   void compute(const T* from, T* to, Index rows, Index cols) const {
@@ -96,8 +102,8 @@ template <class T, int Planes> struct Convolution {
       for (int r = 0; r < Rows; r++) {
         store(to + r * to_stride + j, sums[r]);
         // The hardware loses track of so many short streams, so the next group is asked for here.
-        if (ahead & 1) __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
-        if ((ahead & 2) && !past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
+        __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
+        if (!past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
       }
     }
   }

@@ -44,8 +44,10 @@ struct TimeTiles {
   int threads;
 };
 
-/// One thread for a grid so small that barriers would cost more than sweeps.
-inline int threads_for_grid(Index bytes, int threads) { return bytes < 96 << 10 ? 1 : threads; }
+/// Fewer threads for a grid so small that barriers would cost more than sweeps.
+inline int threads_for_grid(Index bytes, int threads) {
+  return bytes < 48 << 10 ? 1 : std::min<Index>(threads, bytes / (16 << 10));
+}
 
 namespace time_tiling {
 

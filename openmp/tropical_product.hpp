@@ -51,11 +51,12 @@ void relax_rows(int* best, const int* left, const Tile& right, int first = 0, in
 #pragma GCC unroll 16
     for (int at = 0; at < Rows * vectors; at++)
       patch[at] = load(place(at));
-    for (int k = first; k < end; k++)
+    for (int k = first; k < end; k++) {
 #pragma GCC unroll 16
       for (int at = 0; at < Rows * vectors; at++)
         patch[at] = Semiring::better(patch[at], left[at / vectors * side + k] +
                                                     load(&right.at[k][col + at % vectors * width]));
+    }
 #pragma GCC unroll 16
     for (int at = 0; at < Rows * vectors; at++)
       store(place(at), patch[at]);

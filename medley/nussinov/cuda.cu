@@ -153,7 +153,7 @@ void nussinov(Nussinov<int> p, cuda::Context& gpu) {
                            gpu.counters(tiles).data(), across};
   // While the chain is the limit, its blocks are quicker with an SM to themselves.
   const int asked = gpu.knob("blocks_per_sm", {0, 1, 2, 3});
-  const int per_sm = asked > 0 ? asked : std::clamp(across / 48, 1, 3);
+  const int per_sm = asked > 0 ? asked : std::clamp(across / 36, 1, 3);
   fill_tiles<<<per_sm * gpu.multiprocessors(), threads>>>(p, scores, gpu.counters(1).data());
 }
 POLYBENCH_VARIANT(cuda, nussinov);

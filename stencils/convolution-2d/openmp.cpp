@@ -7,8 +7,7 @@
 template <class T> void convolution_2d(Convolution2d<T> p, openmp::Context& cpu) {
   const Index rows = p.A.rows(), cols = p.A.cols(), bytes = p.A.size() * sizeof(T);
   if (rows < 3 || cols < 3) return;
-  const openmp::Convolution<T, 1> convolution{p.w.data(), cols, 0, cpu.knob("past", {1, 0}) == 1,
-                                              cpu.knob("ahead", {3, 1, 0})};
+  const openmp::Convolution<T, 1> convolution{p.w.data(), cols, 0, is_past_cache(cpu, bytes)};
   constexpr Index group = convolution.rows_at_once;
 #pragma omp parallel if (bytes > 16 << 10)
   {

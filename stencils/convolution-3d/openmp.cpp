@@ -9,8 +9,8 @@ template <class T> void convolution_3d(Convolution3d<T> p, openmp::Context& cpu)
   const Index planes = p.A.planes(), rows = p.A.rows(), cols = p.A.cols(),
               bytes = p.A.size() * sizeof(T);
   if (planes < 3 || rows < 3 || cols < 3) return;
-  const openmp::Convolution<T, 3> convolution{
-      p.w.data(), cols, rows * cols, cpu.knob("past", {1, 0}) == 1, cpu.knob("ahead", {3, 1, 0})};
+  const openmp::Convolution<T, 3> convolution{p.w.data(), cols, rows * cols,
+                                              is_past_cache(cpu, bytes)};
   const Index fitting = ceil_div(openmp::cache_bytes(2) / 8, cols * sizeof(T));
   const Index band =
       round_up(ceil_div(rows - 2, ceil_div(rows - 2, fitting)), convolution.rows_at_once);

@@ -63,8 +63,8 @@ template <class T> void fdtd_2d(Fdtd2d<T> p, openmp::Context& cpu) {
   const openmp::TimeTiles tiles{
       .depth = cpu.knob("depth", {32, 16}),
       .rows = cpu.knob("rows", {4, 8}),
-      .cols = openmp::cache_bytes(1) / cpu.knob("share", {20, 8}) / fields.hz.block_bytes,
-      .patches_across = cpu.knob("across", {16}),
+      .cols = openmp::cache_bytes(1) / cpu.knob("l1_divisor", {20, 8}) / fields.hz.block_bytes,
+      .patches_across = 16,
       .threads = threads};
   sweep_in_time_tiles(2 * p.fict.size(), {0, nx}, fields.hz.blocks(), tiles,
                       [&](Index half_step, Range rows, Range blocks) {

@@ -57,8 +57,10 @@ template <class T, class Tile, int Depth> struct Walk {
     choose_side_cell();
     cuda::await_earlier_kernel();
 #pragma unroll
-    for (int early = 0; early < ahead; early++)
+    for (int early = 0; early < ahead; early++) {
       fetch(begin - Depth + early, early);
+      fetch_border(begin - Depth + early, early);
+    }
     // Each sweep joins in two planes after the one before.
 #pragma unroll
     for (int early = 0; early < 2 * Depth; early++)
@@ -71,6 +73,7 @@ template <class T, class Tile, int Depth> struct Walk {
       if (plane + 2 == end + Depth) break;
       advance(plane + 2, Depth);
     }
+    cuda::await_copy_groups<0>();
   }
 
   __device__ Index start_of(int plane) const {
@@ -90,17 +93,19 @@ template <class T, class Tile, int Depth> struct Walk {
       side_row = -1;
   }
 
-  /// Starts to fetch a plane, and the border that the first sweep needs when that plane arrives.
   __device__ void fetch(int plane, int slot) {
-    if (plane >= 0 && plane < min(end + Depth, n))
-      shared.planes[slot].fetch(from + start_of(plane), n, rows, cols);
-    if (Depth > 1 && plane > 0 && plane < min(end + Depth, n + 1)) {
+    shared.planes[slot].fetch(from + start_of(plane), n, rows, cols,
+                              plane >= 0 && plane < min(end + Depth, n));
+  }
+
+  /// Starts to fetch the border that the first sweep needs when a plane arrives.
+  __device__ void fetch_border(int plane, int slot) {
+    if constexpr (Depth > 1) {
       const T* target = to + start_of(plane - 1);
-      if (is_border(plane - 1))
-        shared.borders[slot].fetch(target, n, rows, cols);
-      else if (side_row >= 0)
+      if (side_row >= 0 && plane > 1 && plane < min(end + Depth, n))
         cuda::copy_async<1>(shared.borders[slot].at(side_row, side_col),
                             target + (side_row * n + side_col));
+      if (is_border(plane - 1)) shared.borders[slot].fetch(target, n, rows, cols);
     }
     cuda::close_copy_group();
   }
@@ -109,10 +114,11 @@ template <class T, class Tile, int Depth> struct Walk {
   __device__ __forceinline__ void advance(int plane, int active) {
     cuda::await_copy_groups<ahead - 1>();
     __syncthreads();
-    fetch(plane + ahead, stage < 2 ? stage + ahead : stage - 2);
+    const int free_stage = stage < 2 ? stage + ahead : stage - 2;
     const int previous = stage == 0 ? stages - 1 : stage - 1;
     Tile after = shared.planes[stage].tile();
     Tile border = Depth > 1 && active > 0 ? shared.borders[stage].tile() : Tile{};
+    fetch(plane + ahead, free_stage);
 #pragma unroll
     for (int sweep = 0; sweep < Depth; sweep++) {
       if (sweep > active) break;
@@ -137,6 +143,7 @@ template <class T, class Tile, int Depth> struct Walk {
     for (int sweep = 1; sweep < Depth; sweep++)
       if (sweep <= active) middle[sweep].share(shared.edges[plane & 1][sweep - 1]);
     if (active == Depth) store(after, plane - Depth);
+    fetch_border(plane + ahead, free_stage);
     stage = stage == stages - 1 ? 0 : stage + 1;
   }
 
@@ -176,20 +183,22 @@ template <class T, class Tile, int Depth> struct Launch {
   static constexpr std::size_t shared_bytes = sizeof(SharedMemory<T, Tile, Depth>);
   int n;
   cuda::TiledMatrix<Tile> tiling;
-  int planes_each = 1;
+  int resident, planes_each = 1;
 
   /// Cuts the planes into the lengths that finish soonest. Each length repeats some of its
   /// neighbours' work.
-  Launch(int n, cuda::Context& gpu) : n(n), tiling(n, n, Depth) {
-    const int resident =
-        gpu.resident_blocks(sweep_columns<T, Tile, Depth>, Tile::threads, shared_bytes);
-    const auto cost = [&](int planes) {
-      return ceil_div(blocks(planes), resident) * (planes + Depth + 2);
-    };
+  Launch(int n, cuda::Context& gpu)
+      : n(n),
+        tiling(n, n, Depth),
+        resident(gpu.resident_blocks(sweep_columns<T, Tile, Depth>, Tile::threads, shared_bytes)) {
     for (int planes = 2; planes <= n - 2; planes++)
       if (cost(planes) < cost(planes_each)) planes_each = planes;
   }
 
+  Index cost(int planes) const {
+    return ceil_div(blocks(planes), resident) * (planes + Depth + 2) * Tile::height;
+  }
+  Index cost() const { return cost(planes_each); }
   Index blocks(int planes) const { return tiling.tiles() * ceil_div(n - 2, planes); }
 
   void operator()(cuda::LaunchChain chain, Heat3d<T> p, Index sweep) const {
@@ -199,9 +208,11 @@ template <class T, class Tile, int Depth> struct Launch {
   }
 };
 
-template <class Tile, int Depth, class T> void run_tiled(Heat3d<T> p, cuda::Context& gpu) {
-  const Launch<T, Tile, Depth> deep(p.A.rows(), gpu);
-  const Launch<T, cuda::RegisterTile<T, 2, 2, 8>, 1> single(p.A.rows(), gpu);
+template <class T> using SingleSweep = Launch<T, cuda::RegisterTile<T, 2, 2, 8>, 1>;
+
+template <class T, class Tile, int Depth>
+void run_tiled(const Launch<T, Tile, Depth>& deep, Heat3d<T> p, cuda::Context& gpu) {
+  const SingleSweep<T>& single = gpu.once<SingleSweep<T>>(p.A.rows(), gpu);
   cuda::run_chain(gpu, [&](cuda::LaunchChain chain) {
     Index sweep = 0;
     for (; sweep + Depth <= 2 * p.steps; sweep += Depth)
@@ -212,10 +223,18 @@ template <class Tile, int Depth, class T> void run_tiled(Heat3d<T> p, cuda::Cont
 }
 
 template <class T> void heat_3d(Heat3d<T> p, cuda::Context& gpu) {
-  if (p.A.rows() < 3) return;
-  if (gpu.knob("warps", {16, 8}) == 16)
-    run_tiled<cuda::RegisterTile<T, 16 / sizeof(T), 2, 16>, 3>(p, gpu);
+  using Low = Launch<T, cuda::RegisterTile<T, 4, 2, 8>, 3>;
+  using Tall = Launch<T, cuda::RegisterTile<T, 5, 2, 7>, 3>;
+  const int n = p.A.rows();
+  if (n < 3) return;
+  if (Tall::shared_bytes > gpu.shared_bytes_per_block())
+    return run_tiled(gpu.once<SingleSweep<T>>(n, gpu), p, gpu);
+  const Low& low = gpu.once<Low>(n, gpu);
+  const Tall& tall = gpu.once<Tall>(n, gpu);
+  const int rows = gpu.knob("tile_rows", {0, 32, 35});
+  if (rows == 0 ? low.cost() < tall.cost() : rows == 32)
+    run_tiled(low, p, gpu);
   else
-    run_tiled<cuda::RegisterTile<T, 4, 2, 8>, 3>(p, gpu);
+    run_tiled(tall, p, gpu);
 }
 POLYBENCH_VARIANT(cuda, heat_3d);

@@ -43,7 +43,6 @@ template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {8, 4}),
                                 .rows = cpu.knob("rows", {3, 6}),
                                 .cols = cpu.knob("cols", {16, 4}),
-                                .patches_across = cpu.knob("across", {1}),
                                 .threads = threads};
   sweep_in_time_tiles(
       2 * p.steps, {1, n - 1}, {1, n - 1}, tiles, [&](Index sweep, Range planes, Range rows) {

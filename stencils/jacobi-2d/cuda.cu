@@ -100,19 +100,14 @@ template <class Tile, class T> void run_tiled(Jacobi2d<T> p, cuda::Context& gpu)
 }
 
 template <class T> void jacobi_2d(Jacobi2d<T> p, cuda::Context& gpu) {
-  using Large = cuda::RegisterTile<T, 8, 5, 16>;
-  using Tall = cuda::RegisterTile<T, 17, 5, 8>;
+  using Large = cuda::RegisterTile<T, 17, 5, 8>;
   using Small = cuda::RegisterTile<T, 8, 3, 8>;
   if (p.A.rows() < 3) return;
-  // The small tile is for grids that would leave most SMs idle, and for cards with little shared
-  // memory.
+  // The small tile is for grids that would leave most SMs idle.
   const bool fills_gpu =
       p.A.size() > Index{gpu.multiprocessors()} * Large::height * Large::width / 6;
-  const int rows = gpu.knob("tile_rows", {0, Small::height, Large::height, Tall::height});
-  if (rows == Tall::height)
-    run_tiled<Tall>(p, gpu);
-  else if ((rows == 0 ? fills_gpu : rows == Large::height) &&
-           sizeof(SharedMemory<T, Large>) <= gpu.shared_bytes_per_block())
+  const int rows = gpu.knob("tile_rows", {0, Small::height, Large::height});
+  if (rows == 0 ? fills_gpu : rows == Large::height)
     run_tiled<Large>(p, gpu);
   else
     run_tiled<Small>(p, gpu);

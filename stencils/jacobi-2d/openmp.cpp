@@ -40,8 +40,8 @@ template <class T> void jacobi_2d(Jacobi2d<T> p, openmp::Context& cpu) {
   const openmp::TimeTiles tiles{
       .depth = cpu.knob("depth", {32, 16}),
       .rows = cpu.knob("rows", {4, 8}),
-      .cols = openmp::cache_bytes(1) / cpu.knob("share", {16, 8}) / Grid<T>::block_bytes,
-      .patches_across = cpu.knob("across", {16}),
+      .cols = openmp::cache_bytes(1) / cpu.knob("l1_divisor", {16, 8}) / Grid<T>::block_bytes,
+      .patches_across = 16,
       .threads = threads};
   sweep_in_time_tiles(2 * p.steps, {1, p.A.rows() - 1}, grids[0].blocks(), tiles,
                       [&](Index sweep, Range rows, Range blocks) {
