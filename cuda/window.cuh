@@ -1,6 +1,6 @@
 // For 3 × 3 convolutions, which memory limits. A thread takes a short column of cells and loads
 // their neighbourhood once, with all its loads in flight together. The next lane takes the next
-// column, so the L1 cache serves what they have in common.
+// column.
 #pragma once
 
 #include "cuda/launch.cuh"
@@ -30,13 +30,12 @@ template <int Rows> struct ShortColumn {
 template <class T, int Rows> struct Window {
   T cells[Rows + 2][3];
 
-  Window() = default;
   __device__ Window(const T* column, Index stride) {
 #pragma unroll
     for (int r = 0; r < Rows + 2; r++)
 #pragma unroll
       for (int c = 0; c < 3; c++)
-        cells[r][c] = __ldg(column + (r - 1) * stride + c - 1);
+        cells[r][c] = column[(r - 1) * stride + c - 1];
   }
 
   /// `sum` plus the neighbourhood of the column's cell `r`, weighted by nine weights.
