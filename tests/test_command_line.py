@@ -141,6 +141,12 @@ def test_a_parallel_reference_never_checks_itself():
     assert found["openmp-simple"]["reference"] == "seq"
 
 
+def test_references_are_taken_in_the_order_given():
+    found = by_variant(results("run", "gemm", *QUICK, *CPU, "--reference", "openmp-simple,openmp"))
+    assert found["seq"]["reference"] == found["openmp"]["reference"] == "openmp-simple"
+    assert found["openmp-simple"]["reference"] == "openmp"
+
+
 def test_inputs_depend_on_the_seed_alone(tmp_path):
     def inputs(name, *options):
         results("check", "atax", "--variant", "seq", "--save-arrays", tmp_path / name, *options)

@@ -26,8 +26,8 @@ void add_case_options(CLI::App& command, Request& request) {
   command.add_option("--seed", request.seed, "Of the random inputs")
       ->type_name("N")
       ->transform(whole_number(0, UINT64_MAX));
-  command.add_option("--reference", request.reference, "Check against this variant, in double")
-      ->type_name("VARIANT");
+  add_list(command, "--reference", request.references, "A,B",
+           "Check against the first of these other variants, in double");
 }
 
 void add_process_options(CLI::App& command, Request& request) {

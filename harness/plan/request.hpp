@@ -15,7 +15,8 @@ struct Request {
   std::vector<std::string> kernels, variants, own_files, datasets, sizes, types, knobs, macros;
   std::vector<int> threads;
   std::uint64_t seed = 1;
-  std::string reference, baseline;
+  std::vector<std::string> references;
+  std::string baseline;
   Method method;
   double timeout_seconds = 0;
   bool in_process = false;

@@ -31,7 +31,8 @@ VariantChoice::VariantChoice(const Request& request, const std::vector<Kernel>& 
     for (const Variant& variant : kernel.variants())
       built_in.insert(variant.name);
   std::vector<std::string> known(built_in.begin(), built_in.end());
-  if (!request.reference.empty()) reference_ = match_name("variant", request.reference, known);
+  for (const std::string& name : request.references)
+    references_.push_back(match_name("variant", name, known));
 
   own_ = own_variants(request, kernels, built_in);
   for (const Variant& variant : own_)
@@ -68,8 +69,7 @@ std::vector<Variant> VariantChoice::variants(const Kernel& kernel) const {
 
 std::vector<Variant> VariantChoice::references(const Kernel& kernel,
                                                bool classic_is_too_slow) const {
-  std::vector<std::string> names;
-  if (!reference_.empty()) names.push_back(reference_);
+  std::vector<std::string> names = references_;
   if (classic_is_too_slow)
     names.insert(names.end(), std::begin(parallel_references), std::end(parallel_references));
 
@@ -80,7 +80,7 @@ std::vector<Variant> VariantChoice::references(const Kernel& kernel,
     const auto variant = std::ranges::find(variants, name, &Variant::name);
     if (variant != variants.end() && variant->usable())
       references.push_back(*variant);
-    else if (variant != variants.end() && name == reference_)
+    else if (variant != variants.end() && std::ranges::count(references_, name) > 0)
       warn(name + " cannot be the reference of " + kernel.name() + ": " + variant->why_skipped +
            variant->why_failed);
   }

@@ -24,8 +24,8 @@ class VariantChoice {
  private:
   const Request& request_;
   std::vector<Variant> own_;
-  std::vector<std::string> named_;
-  std::string reference_, baseline_;
+  std::vector<std::string> named_, references_;
+  std::string baseline_;
 };
 
 }  // namespace polybench

@@ -49,7 +49,7 @@ std::string Provenance::setup_of(const Batch& batch, const Variant& variant, con
   std::string facts = fmt::format(
       "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", variant.name, name_of(batch.type),
       sizes_text(sizes), request_.seed, threads, device.name, encode(method), request_.check_only,
-      request_.in_process, request_.save_folder, request_.reference, environment_);
+      request_.in_process, request_.save_folder, join(request_.references), environment_);
   for (const std::filesystem::path& code :
        {variant.module, batch.kernel.problem_module(), batch.references.back().module,
         Folders::of_this_program().backend_module(variant.manifest.backend),

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# The measurements behind docs/performance.md. Build first. Each run is resumed if its file is there.
+#
+#   scripts/measure.sh gpu FOLDER      the CUDA variants at LARGE, EXTRALARGE and HUGE
+#   scripts/measure.sh cpu FOLDER      the CPU variants on all cores from SMALL to LARGE, and on fewer
+#   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
+set -uo pipefail
+
+if (($# != 2)) || [[ ! $1 =~ ^(gpu|cpu|polly)$ ]]; then
+  echo "usage: $0 gpu|cpu|polly FOLDER" >&2
+  exit 2
+fi
+folder=$2
+polybench=$(dirname "$0")/../${BUILD:-build}/polybench
+dense=(gemm 2mm 3mm doitgen symm syrk syr2k trmm datamining)
+status=0
+
+measure() {
+  "$polybench" run "${@:2}" --output "$folder/$1.json" --resume || status=$?
+}
+
+gpu() {
+  # A worker for each result would spend most of its time on starting CUDA, and the classic kernel
+  # as the reference would take longer than everything else together.
+  local cuda=(--variant "cuda-simple,cuda,cublas" --reference "cublas,cuda,cuda-simple" --in-process)
+  local floats=("${dense[@]}" --type float --variant "cuda,cublas" --reference cuda-simple --in-process)
+  measure large "${cuda[@]}" --dataset LARGE --repeat 6
+  measure large "${floats[@]}" --dataset LARGE --repeat 6
+  measure extralarge "${cuda[@]}" --dataset EXTRALARGE --repeat 2
+  measure extralarge "${floats[@]}" --dataset EXTRALARGE --repeat 2
+  measure huge "${cuda[@]}" --dataset HUGE --repeat 1
+}
+
+cpu() {
+  local cores threads fewer=()
+  cores=$(nproc)
+  for ((threads = 1; threads < cores; threads *= 2)); do
+    fewer+=(--threads "$threads")
+  done
+  measure large --variant openmp,blas --reference openmp-simple --repeat 6
+  measure large --variant seq,openmp-simple --reference openmp --repeat 1
+  ((cores == 1)) || measure large --variant openmp --reference blas,openmp-simple "${fewer[@]}" --repeat 1
+  measure small --variant seq,openmp-simple,openmp --dataset SMALL,MEDIUM --repeat 9
+  measure huge atax bicg mvt gemver gesummv trisolv --variant openmp --dataset HUGE --repeat 3
+}
+
+polly() {
+  measure polly --variant seq,openmp --reference openmp-simple --repeat 3 --cc clang-19 \
+    --cflags="-fopenmp -mllvm -polly -mllvm -polly-parallel -mllvm -polly-omp-backend=LLVM -mllvm -polly-vectorizer=stripmine"
+}
+
+mkdir -p "$folder" || exit 2
+"$polybench" devices --measure || exit
+"$1"
+exit "$status"
