@@ -34,7 +34,7 @@ BEFORE_RUN ?= build
 .PHONY: build run check
 
 build:
-	@$(BUILD_RULES) runnable KERNEL=$(call quote,$(KERNEL))
+	+@$(BUILD_RULES) runnable KERNEL=$(call quote,$(KERNEL))
 
 run: $(BEFORE_RUN)
 	@$(RUN)

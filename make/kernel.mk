@@ -15,10 +15,10 @@ include $(ROOT)/make/profile.mk
 .PHONY: all $(KERNEL) clean deps help
 
 all $(KERNEL):
-	@$(BUILD_RULES) classic-programs KERNEL=$(KERNEL)
+	+@$(BUILD_RULES) classic-programs KERNEL=$(KERNEL)
 
 clean:
-	@$(BUILD_RULES) clean-kernels KERNEL=$(KERNEL)
+	+@$(BUILD_RULES) clean-kernels KERNEL=$(KERNEL)
 
 deps help:
 	@$(MAKE) -C $(ROOT) $@

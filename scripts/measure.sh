@@ -38,10 +38,11 @@ cpu() {
     fewer+=(--threads "$threads")
   done
   measure large --variant openmp,blas --reference openmp-simple --repeat 6
-  measure large --variant seq,openmp-simple --reference openmp --repeat 1
+  measure large --variant openmp-simple --reference openmp --repeat 1
   ((cores == 1)) || measure large --variant openmp --reference blas,openmp-simple "${fewer[@]}" --repeat 1
   measure small --variant seq,openmp-simple,openmp --dataset SMALL,MEDIUM --repeat 9
   measure huge atax bicg mvt gemver gesummv trisolv --variant openmp --dataset HUGE --repeat 3
+  measure large --variant seq --reference openmp --repeat 1
 }
 
 polly() {

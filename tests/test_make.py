@@ -37,6 +37,13 @@ def run(folder, *settings):
     return by_variant(json.loads(done.stdout)["results"]), built
 
 
+@pytest.mark.parametrize("goal", ["build", "all"])
+def test_the_jobs_of_make_j_reach_the_build(atax, goal):
+    done = make("-j2", goal, *QUICK, cwd=atax)
+    assert done.returncode == 0
+    assert "jobserver" not in done.stderr
+
+
 def test_run_builds_only_its_own_kernel_and_only_once(atax):
     found, built = run(atax, "TYPE=float", "THREADS=3")
     assert built == set()
