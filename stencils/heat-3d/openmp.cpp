@@ -37,7 +37,8 @@ void diffuse_rows(const Grid<T>& from, const Grid<T>& to, Index row, Index n) {
 template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
   const Index n = p.A.rows();
   if (n < 3) return;
-  const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T), cpu.threads());
+  // A cube has short sides for its size, so its tiles are shallow and barriers many.
+  const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T) / 2, cpu.threads());
   const Grid<T> grids[] = {{{p.A.data(), n * n, n}, threads, cpu},
                            {{p.B.data(), n * n, n}, threads, cpu}};
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {8, 4}),
