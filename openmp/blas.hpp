@@ -5,6 +5,8 @@
 #include <omp.h>
 #include <sched.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <type_traits>
 
 #include "harness/api/operand.hpp"
@@ -28,6 +30,12 @@ class Library {
     cpu.note("openblas_threading", openblas_get_parallel() == OPENBLAS_OPENMP   ? "OpenMP"
                                    : openblas_get_parallel() == OPENBLAS_THREAD ? "pthreads"
                                                                                 : "none");
+    if (const char* forced = std::getenv("OPENBLAS_CORETYPE")) {
+      cpu.note("OPENBLAS_CORETYPE", forced);
+      std::fprintf(stderr,
+                   "OPENBLAS_CORETYPE=%s may keep OpenBLAS from its best code for this CPU\n",
+                   forced);
+    }
   }
 
  private:

@@ -18,6 +18,8 @@ template <class T> inline constexpr Index tile_square = std::lcm(tile_rows, tile
 
 /// The micro-kernel takes this many steps in k for each line of the lookahead.
 inline constexpr int steps_per_prefetch = vector_registers == 32 ? 2 : 4;
+/// With 16 registers, unrolling makes g++ keep one of the sums in memory.
+inline constexpr int steps_unrolled = vector_registers == 32 ? 2 : 1;
 
 /// `tile_rows` rows of A. Its elements are read one at a time, so any layout will do.
 template <class T> struct Strip {
@@ -78,7 +80,7 @@ template <int Vectors, class T>
   Lookahead::Cursor cursor = lookahead;
   for (; depth >= steps_per_prefetch; depth -= steps_per_prefetch) {
     cursor.prefetch();
-#pragma GCC unroll 4
+#pragma GCC unroll steps_unrolled
     for (int k = 0; k < steps_per_prefetch; k++)
       step();
   }
