@@ -46,7 +46,7 @@ cpu() {
 }
 
 polly() {
-  measure polly --variant seq,openmp --reference openmp-simple --repeat 3 --cc clang-19 \
+  measure polly --variant seq,openmp --reference openmp-simple --repeat 3 --timeout 60 --cc clang-19 \
     --cflags="-fopenmp -mllvm -polly -mllvm -polly-parallel -mllvm -polly-omp-backend=LLVM -mllvm -polly-vectorizer=stripmine"
 }
 

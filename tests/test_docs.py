@@ -3,6 +3,8 @@
 import json
 import math
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -41,6 +43,22 @@ def test_sizes():
         datasets = list(kernel["datasets"].values())
         listed = [datasets[0], *(sizes.values() for sizes in datasets)]
         assert rows_of(kernel["kernel"])[1] == [" ".join(map(str, cell)) for cell in listed]
+
+
+def test_the_performance_tables_are_those_of_the_recorded_runs():
+    script = ROOT / "scripts/performance_tables.py"
+    assert subprocess.run([sys.executable, script, "--check"]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted(ROOT.glob("results/*/*.json")),
+    ids=lambda file: f"{file.parent.name}/{file.name}",
+)
+def test_recorded_runs_open(file):
+    done = polybench("compare", file, file)
+    assert done.returncode == 0, done.stderr
+    assert "Geometric mean" in done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

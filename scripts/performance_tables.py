@@ -1,0 +1,263 @@
+"""Writes the tables of docs/performance.md from the files in results/.
+
+Each table stands between `<!-- NAME -->` and `<!-- end -->`. With `--check` nothing is written, and
+the exit status says whether the page is up to date.
+"""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs/performance.md"
+DENSE = [
+    "gemm",
+    "2mm",
+    "3mm",
+    "doitgen",
+    "symm",
+    "syrk",
+    "syr2k",
+    "trmm",
+    "correlation",
+    "covariance",
+]
+FACTORISATIONS = ["cholesky", "lu", "ludcmp"]
+MATRIX_VECTOR = ["atax", "bicg", "mvt", "gemver", "gesummv", "trisolv"]
+ALGEBRA = [*DENSE, *MATRIX_VECTOR, *FACTORISATIONS, "gramschmidt", "durbin"]
+TIME_STEPPED = ["jacobi-1d", "jacobi-2d", "heat-3d", "fdtd-2d", "adi", "seidel-2d"]
+MEDLEY = ["deriche", "floyd-warshall", "nussinov"]
+CONVOLUTIONS = ["convolution-2d", "convolution-3d"]
+CLASSIC = ALGEBRA + TIME_STEPPED + MEDLEY
+GPU_DATASETS = ["LARGE", "EXTRALARGE", "HUGE"]
+OPERATIONS_AN_UPDATE = {
+    "jacobi-1d": 3,
+    "jacobi-2d": 5,
+    "heat-3d": 15,
+    "fdtd-2d": 11,
+    "adi": 10,
+    "seidel-2d": 9,
+    "deriche": 15,
+    "floyd-warshall": 2,
+    "nussinov": 2,
+    "convolution-2d": 18,
+    "convolution-3d": 54,
+}
+
+Row = list[str]
+
+
+class Runs:
+    """The right results in some files. Of two on one case, the first in the files counts."""
+
+    def __init__(self, pattern: str) -> None:
+        self.results: list[dict[str, Any]] = [
+            result
+            for file in sorted((ROOT / "results").glob(pattern))
+            for result in json.loads(file.read_text())["results"]
+            if result["status"] == "ok"
+        ]
+
+    def find(self, kernel: str, variant: str, **fields: object) -> dict[str, Any] | None:
+        """By default at LARGE, and on the most threads."""
+        wanted = {"kernel": kernel, "variant": variant, "dataset": "LARGE", **fields}
+        found = [result for result in self.results if wanted.items() <= result.items()]
+        return max(found, key=lambda result: result["threads"] or 0, default=None)
+
+    def seconds(self, kernel: str, variant: str, **fields: object) -> float:
+        result = self.find(kernel, variant, **fields)
+        return (
+            float(result.get("device_seconds", result["seconds"])["median"]) if result else math.nan
+        )
+
+    def speed(self, kernel: str, ours: str, peer: str, **fields: object) -> float:
+        return self.seconds(kernel, peer, **fields) / self.seconds(kernel, ours, **fields)
+
+
+def digits(value: float) -> str:
+    return f"{value:.{max(0, 2 - math.floor(math.log10(value))) if value >= 1 else 2}f}"
+
+
+def times(ratio: float) -> str:
+    return "" if math.isnan(ratio) else f"{digits(ratio)}×"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
+    return f"{digits(seconds * scale)} {unit}"
+
+
+def mean(ratios: Iterable[float]) -> str:
+    return times(geometric_mean(ratios))
+
+
+def gpu_algebra() -> list[Row]:
+    runs = Runs("h100/*.json")
+    rows = [
+        ["Kernel", *(cell for name in GPU_DATASETS for cell in (name, "vs `cublas`", "vs simple"))]
+    ]
+    for kernel in ALGEBRA:
+        row = [kernel]
+        for dataset in GPU_DATASETS:
+            row.append(duration(runs.seconds(kernel, "cuda", dataset=dataset, type="double")))
+            row += [
+                times(runs.speed(kernel, "cuda", peer, dataset=dataset, type="double"))
+                for peer in ("cublas", "cuda-simple")
+            ]
+        rows.append(row)
+    return rows
+
+
+def gpu_dense() -> list[Row]:
+    runs = Runs("h100/*.json")
+    rows = [["Type and dataset", "Geometric mean", "Least", "Target"]]
+    for type_name, target in (("double", "1.0×"), ("float", "0.9×")):
+        for dataset in GPU_DATASETS[:2]:
+            ratios = [
+                runs.speed(kernel, "cuda", "cublas", dataset=dataset, type=type_name)
+                for kernel in DENSE
+            ]
+            rows.append(
+                [
+                    f"{type_name}, {dataset}",
+                    mean(ratios),
+                    times(min(ratios)),
+                    f"{target}, none under 0.8×",
+                ]
+            )
+    return rows
+
+
+def gpu_stencils() -> list[Row]:
+    runs = Runs("h100/*.json")
+    rows = [["Kernel", "Dataset", "Time", "vs simple", "10⁹ updates/s", "Of the limit"]]
+    for kernel, operations in OPERATIONS_AN_UPDATE.items():
+        for dataset in GPU_DATASETS:
+            result = runs.find(kernel, "cuda", dataset=dataset)
+            assert result, f"{kernel} is missing at {dataset}"
+            seconds = runs.seconds(kernel, "cuda", dataset=dataset)
+            rows.append(
+                [
+                    kernel if dataset == GPU_DATASETS[0] else "",
+                    dataset,
+                    duration(seconds),
+                    times(runs.speed(kernel, "cuda", "cuda-simple", dataset=dataset)),
+                    digits(result["operations"] / operations / seconds / 1e9),
+                    f"{result['share_of_limit']:.0%}",
+                ]
+            )
+    return rows
+
+
+def cpu_kernels() -> list[Row]:
+    two, polly, sixteen = (
+        Runs("epyc-2/large.json"),
+        Runs("epyc-2/polly.json"),
+        Runs("xeon-16/large.json"),
+    )
+    teams = (2, 4, 8, 16)
+    rows = [
+        [
+            "Kernel",
+            "2 cores",
+            "vs `seq`",
+            "vs simple",
+            "vs `blas`",
+            "vs Polly",
+            "16 cores",
+            "vs simple",
+            "2, 4, 8, 16 threads vs 1",
+        ]
+    ]
+    for kernel in CLASSIC + CONVOLUTIONS:
+        alone = sixteen.seconds(kernel, "openmp", threads=1)
+        rows.append(
+            [
+                kernel,
+                duration(two.seconds(kernel, "openmp")),
+                *(
+                    times(two.speed(kernel, "openmp", peer))
+                    for peer in ("seq", "openmp-simple", "blas")
+                ),
+                times(polly.speed(kernel, "openmp", "seq")),
+                duration(sixteen.seconds(kernel, "openmp")),
+                times(sixteen.speed(kernel, "openmp", "openmp-simple")),
+                ", ".join(
+                    f"{alone / sixteen.seconds(kernel, 'openmp', threads=team):.1f}"
+                    for team in teams
+                ),
+            ]
+        )
+    return rows
+
+
+def cpu_means() -> list[Row]:
+    two, polly, sixteen = (
+        Runs("epyc-2/large.json"),
+        Runs("epyc-2/polly.json"),
+        Runs("xeon-16/large.json"),
+    )
+    irregular = [*TIME_STEPPED, *MEDLEY, "gramschmidt"]
+    groups = [
+        (
+            "2 cores: dense, cholesky, lu, ludcmp vs `blas`",
+            two,
+            DENSE + FACTORISATIONS,
+            "blas",
+            "1.0×, none under 0.75×",
+        ),
+        ("2 cores: matrix-vector vs `blas`", two, MATRIX_VECTOR, "blas", "none under 1.0×"),
+        (
+            "2 cores: time steps, medley, gramschmidt vs simple",
+            two,
+            irregular,
+            "openmp-simple",
+            "3×",
+        ),
+        ("16 cores: the same", sixteen, irregular, "openmp-simple", "3×"),
+        ("2 cores: the 30 classic kernels vs `seq`", two, CLASSIC, "seq", "10×"),
+        ("2 cores: the same vs Polly", polly, CLASSIC, "seq", "3×"),
+    ]
+    rows = [["Kernels at LARGE", "Geometric mean", "Least", "Target"]]
+    for title, runs, kernels, peer, target in groups:
+        ratios = [runs.speed(kernel, "openmp", peer) for kernel in kernels]
+        ratios = [ratio for ratio in ratios if not math.isnan(ratio)]
+        rows.append([title, mean(ratios), times(min(ratios)), target])
+    return rows
+
+
+def markdown(rows: list[Row]) -> str:
+    rule = "|---|" + "---:|" * (len(rows[0]) - 1)
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join([head, rule, *body])
+
+
+def main() -> int:
+    makers: list[Callable[[], list[Row]]] = [
+        gpu_algebra,
+        gpu_dense,
+        gpu_stencils,
+        cpu_kernels,
+        cpu_means,
+    ]
+    tables = {maker.__name__: markdown(maker()) for maker in makers}
+    old = PAGE.read_text()
+    new = re.sub(
+        r"(<!-- (\w+) -->).*?(<!-- end -->)",
+        lambda place: f"{place[1]}\n{tables[place[2]]}\n{place[3]}",
+        old,
+        flags=re.DOTALL,
+    )
+    if sys.argv[1:] == ["--check"]:
+        return int(new != old)
+    PAGE.write_text(new)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
