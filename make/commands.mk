@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules
 .PHONY: FORCE
 
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -g1)
-WARNINGS := -Wall -Wextra -Wno-unknown-pragmas $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wno-unknown-pragmas -Wno-psabi $(if $(WERROR),-Werror)
 MODULE_FLAGS := -fPIC -fvisibility=hidden
 
 CLASSIC_FLAGS := -O3 $(ARCH_FLAGS)

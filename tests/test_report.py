@@ -17,6 +17,7 @@ from made_up_results import CEILINGS, on_gpu, result, script, write
 from polybench_report import report
 from polybench_report.palette import variant_look
 from polybench_report.reading import read_results
+from polybench_report.sections.sizes import dataset_labels
 from polybench_report.study import Study
 from product import BUILD, PROGRAM, ROOT, make, polybench
 
@@ -125,6 +126,11 @@ def test_crossovers_with_and_without_copies(sweep):
     upright = [it for it in drawn(section.charts[0]).lines if len(set(it.get_xdata())) == 1]
     assert [line.get_xdata()[0] for line in upright] == pytest.approx([200, 2000])
     assert column(section.tables[0], "with copies") == ["between N=1000 and N=10000, near N=2000"]
+
+
+def test_datasets_of_nearly_equal_work_share_a_label():
+    names = {1e4: "MINI", 1.6e7: "LARGE", 1.58e7: "EXTRALARGE", 6e8: "HUGE"}
+    assert dataset_labels(names) == {1e4: "MINI", 1.58e7: "XL,L", 6e8: "H"}
 
 
 def test_a_gpu_that_is_always_or_never_ahead(tmp_path):

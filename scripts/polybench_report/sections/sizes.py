@@ -1,7 +1,7 @@
 """Time against size, and where the GPU overtakes the CPU."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -19,7 +19,7 @@ from ..table import Table
 from ..text import settings_text, shortened
 
 COLUMNS, MOST_PANELS = 3, 12
-SHORT_DATASETS = {"SMALL": "S", "MEDIUM": "M", "LARGE": "L", "EXTRALARGE": "XL"}
+SHORT_DATASETS = {"SMALL": "S", "MEDIUM": "M", "LARGE": "L", "EXTRALARGE": "XL", "HUGE": "H"}
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,27 @@ class Sweep:
         return Crossover(text, place)
 
 
+def dataset_labels(names: Mapping[float, str]) -> dict[float, str]:
+    """Short names by place. Those too close to be read apart share the first one's place."""
+    nearest = (max(names) / min(names)) ** 0.1
+    labels: dict[float, str] = {}
+    for place in sorted(names):
+        name = SHORT_DATASETS.get(names[place], names[place])
+        if labels and place < max(labels) * nearest:
+            labels[max(labels)] += f",{name}"
+        else:
+            labels[place] = name
+    return labels
+
+
 def draw_size_axis(axes: Axes, sweep: Sweep) -> None:
     places = list(sweep.places.values())
     style.log_axis(axes, "x", places, most_ticks=5)
     axes.set_xlabel(shortened(sweep.axis_title, 36))
     if not sweep.is_by_size and all(step[0].dataset for step in sweep.steps):
         names = {sweep.places[step[0].case]: step[0].dataset for step in sweep.steps}
-        axes.set_xticks(list(names), [SHORT_DATASETS.get(name, name) for name in names.values()])
+        labels = dataset_labels(names)
+        axes.set_xticks(list(labels), list(labels.values()))
         axes.set_xlabel("dataset, placed by its operations")
 
 
