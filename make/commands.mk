@@ -14,7 +14,8 @@ MODULE_FLAGS := -fPIC -fvisibility=hidden
 CLASSIC_FLAGS := -O3 $(ARCH_FLAGS)
 HARNESS_FLAGS := -std=c++20 -I. -Iutilities $(WARNINGS) $(SANITIZER_FLAGS) $(LOCAL_INCLUDES)
 # Without -ffp-contract=fast, clang makes no FMA of std::experimental::simd's arithmetic.
-VARIANT_CXXFLAGS := -std=c++20 -O3 $(ARCH_FLAGS) -ffp-contract=fast -fopenmp $(SANITIZER_FLAGS)
+# Sanitized code is not for timing, and takes minutes to compile at -O3.
+VARIANT_CXXFLAGS := -std=c++20 $(if $(SANITIZE),-O1,-O3) $(ARCH_FLAGS) -ffp-contract=fast -fopenmp $(SANITIZER_FLAGS)
 VARIANT_NVCCFLAGS := -std=c++20 -O3 -lineinfo --expt-relaxed-constexpr \
   $(foreach arch,$(CUDA_ARCHS),-gencode=arch=compute_$(arch),code=[sm_$(arch),compute_$(arch)])
 

@@ -123,6 +123,13 @@ def test_correct_code_passes_under_fast_math(kernel):
 
 
 @pytest.mark.full
+def test_the_gemm_core_is_right_under_ubsan():
+    options = ["--variant", "seq", "--cxxflags=-O1 -fsanitize=undefined -fno-sanitize-recover=all"]
+    found = results("check", "gemm", *options, "--with", FOLDERS["gemm"] / "openmp.cpp")
+    assert {result["status"] for result in found if result["variant"] != "seq"} == {"ok"}
+
+
+@pytest.mark.full
 def test_an_array_of_over_two_to_the_31_elements():
     available = int(next(line for line in open("/proc/meminfo") if "Available" in line).split()[1])  # noqa: SIM115
     if available < 30e6:

@@ -67,7 +67,9 @@ template <int Vectors, class T>
     }
 #pragma GCC unroll 8
     for (int i = 0; i < tile_rows; i++) {
-      const Simd<T> element = (i < half ? upper : lower)[i % half * a.row_step];
+      // Named, because g++'s UBSan miscompiles a subscript of a conditional expression.
+      const T* rows = i < half ? upper : lower;
+      const Simd<T> element = rows[i % half * a.row_step];
 #pragma GCC unroll 3
       for (int v = 0; v < Vectors; v++)
         sums[i][v] += element * row[v];
