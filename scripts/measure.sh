@@ -52,5 +52,9 @@ polly() {
 
 mkdir -p "$folder" || exit 2
 "$polybench" devices --measure || exit
-"$1"
+case $1 in
+  gpu) gpu ;;
+  cpu) cpu ;;
+  polly) polly ;;
+esac
 exit "$status"

@@ -142,7 +142,10 @@ def test_a_parallel_reference_never_checks_itself():
 
 
 def test_references_are_taken_in_the_order_given():
-    found = by_variant(results("run", "gemm", *QUICK, *CPU, "--reference", "openmp-simple,openmp"))
+    variants = ("--variant", "seq,openmp-simple,openmp")
+    found = by_variant(
+        results("run", "gemm", *QUICK, *variants, "--reference", "openmp-simple,openmp")
+    )
     assert found["seq"]["reference"] == found["openmp"]["reference"] == "openmp-simple"
     assert found["openmp-simple"]["reference"] == "openmp"
 
