@@ -114,6 +114,11 @@ def test_a_mutant_is_wrong(file):
     assert {result["status"] for result in found} == {"wrong"}
 
 
+def test_adi_without_fma_is_right_on_a_large_grid_with_few_steps():
+    options = ["--size", "N=2000,TSTEPS=2", "--variant", "seq,openmp", "--cflags=-ffp-contract=off"]
+    assert [result["status"] for result in results("check", "adi", *options)] == ["ok", "ok"]
+
+
 @each_kernel
 @pytest.mark.full
 def test_correct_code_passes_under_fast_math(kernel):
