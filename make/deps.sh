@@ -14,11 +14,12 @@ optional+=(python3 python3-venv)
 python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
   libraries+=(libgtest-dev)
-  optional+=(papi-tools clang-19 libomp-19-dev)
+  optional+=(papi-tools clang-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin)
   python_lists+=(make/requirements-test.txt)
 fi
 if [[ $wanted == *" full "* ]]; then
   optional+=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+  optional+=(slurmctld slurmd slurm-client munge)
 fi
 if [[ $wanted == *" lint "* ]]; then
   tools+=(shellcheck clang-format-22 clang-tidy-22)

@@ -31,6 +31,12 @@ WHY_NO_BLAS := $(if $(strip $(BLAS_LIBRARIES)),,OpenBLAS and LAPACKE are not ins
 PAPI_LIBRARIES := $(call package_flags,--libs papi)
 PAPI_FLAGS := $(if $(PAPI_LIBRARIES),-DPOLYBENCH_PAPI $(call package_flags,--cflags papi))
 
+STARPU_PACKAGE := $(firstword $(foreach name,starpumpi-1.4 starpumpi-1.3,\
+  $(if $(call package_flags,--modversion $(name) mpi-c),$(name))))
+STARPU_INCLUDES := -DOMPI_SKIP_MPICXX $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(STARPU_PACKAGE) mpi-c))
+STARPU_LIBRARIES = $(call package_flags,--libs $(STARPU_PACKAGE) mpi-c)
+WHY_NO_STARPU := $(if $(STARPU_PACKAGE),,StarPU-MPI is not installed: see docs/clusters.md)
+
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
 NVCC := $(NVCC)
 NVCC_VERSION := $(if $(NVCC),$(shell $(NVCC) --version 2>/dev/null | sed -n 's/.*release .*, V//p'))

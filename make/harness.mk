@@ -9,7 +9,7 @@ TEST_OBJECTS := $(BUILD)/tests/unit.o
 COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
 
 WHY_NO_CUDA_BUILD := $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_CUDA),$(WHY_NO_GPU))
-BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda)
+BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_STARPU),,starpu)
 
 .PHONY: harness unit-tests
 harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
@@ -56,6 +56,12 @@ $(BUILD)/backends/cuda.so: private COMMAND = $(NVCC_MODULE)
 $(BUILD)/backends/cuda.so: private IDENTITY = $(NVCC_VERSION)
 $(BUILD)/backends/cuda.so: private LIBRARIES = $(NVCC_MODULE_LIBRARIES)
 $(BUILD)/backends/cuda.so: cuda/backend.cu $$(if_command_changed)
+	$(call compile,$<)
+
+$(BUILD)/backends/starpu.so: private COMMAND = $(CXX) $(HARNESS_FLAGS) -O1 $(MODULE_FLAGS) $(STARPU_INCLUDES) -shared
+$(BUILD)/backends/starpu.so: private IDENTITY = $(CXX_IDENTITY)
+$(BUILD)/backends/starpu.so: private LIBRARIES = $(LIBRARY_OBJECT) $(STARPU_LIBRARIES)
+$(BUILD)/backends/starpu.so: starpu/backend.cpp $(LIBRARY_OBJECT) $$(if_command_changed)
 	$(call compile,$<)
 
 # Relative, so that the checkout can be moved.

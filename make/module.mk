@@ -6,7 +6,7 @@ include make/commands.mk
 include make/variants.mk
 
 BESIDE := $(dir $(SOURCE))beside
-WHY_NOT := $(if $(filter %.cu,$(SOURCE)),$(WHY_NO_CUDA))
+WHY_NOT := $(if $(filter %.cu,$(SOURCE)),$(WHY_NO_CUDA),$(if $(call uses_starpu,$(SOURCE)),$(WHY_NO_STARPU)))
 
 ifneq ($(WHY_NOT),)
 $(SOURCE).so: FORCE

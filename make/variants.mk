@@ -1,7 +1,10 @@
 # From a variant's file FILE to its module FILE.so, for built-in variants and for users' own.
-%.cpp.so: private COMMAND = $(CXX_MODULE)
+uses_starpu = $(findstring "starpu/,$(file <$1))
+if_on_starpu = $(if $(call uses_starpu,$(or $(SOURCE),$(patsubst $(BUILD)/%.so,%,$@))),$($1))
+
+%.cpp.so: private COMMAND = $(CXX_MODULE) $(call if_on_starpu,STARPU_INCLUDES)
 %.cpp.so: private IDENTITY = $(CXX_IDENTITY)
-%.cpp.so: private LIBRARIES = $(CXX_MODULE_LIBRARIES)
+%.cpp.so: private LIBRARIES = $(CXX_MODULE_LIBRARIES) $(call if_on_starpu,STARPU_LIBRARIES)
 %.cu.so: private COMMAND = $(NVCC_MODULE)
 %.cu.so: private IDENTITY = $(NVCC_VERSION)
 %.cu.so: private LIBRARIES = $(NVCC_MODULE_LIBRARIES)

@@ -30,15 +30,25 @@ struct Device {
   std::size_t memory_bytes = 0;
   bool threaded = false;
   std::map<std::string, std::string> details;
+  /// 0 unless its variants run as several processes.
+  int most_threads_a_rank = 0;
 
   bool is_host() const { return memory_bytes == 0; }
+  bool has_ranks() const { return most_threads_a_rank > 0; }
 };
+
+class Ranks;
 
 class Backend {
  public:
   virtual ~Backend() = default;
 
   virtual Device device() const = 0;
+
+  /// Meets the other processes that the launcher has started. It comes before `start`.
+  virtual Ranks& join_ranks(const std::string& /*cache_folder*/) {
+    throw Unavailable("its back end has no ranks");
+  }
 
   /// Readies the device, with this many host threads if it is threaded.
   virtual void start(int threads) = 0;

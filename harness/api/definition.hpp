@@ -48,6 +48,8 @@ template <class View> class Declared : public View {
     return *this;
   }
 
+  std::size_t position() const { return position_; }
+
  private:
   Array& array() { return problem_->arrays[position_]; }
 
@@ -108,6 +110,19 @@ template <class T> class ProblemBuilder {
   /// A digest of the classic kernel's output on a fixed case, so that a nest edited into another
   /// computation cannot become the reference. `polybench list --fingerprints` prints it.
   void fingerprint(double value) { problem_.fingerprint = value; }
+
+  // A matrix before and after the run, as a factor of an identity.
+  static Product before(const auto& matrix, Factor::Reading reading = {}) {
+    return {1, {{matrix.position(), false, std::move(reading)}}};
+  }
+  static Product after(const auto& matrix, Factor::Reading reading = {}) {
+    return {1, {{matrix.position(), true, std::move(reading)}}};
+  }
+
+  /// Lets the kernel have variants on ranks: their product of outputs must equal this sum.
+  template <class... Products> void satisfies(Product of_outputs, Products... of_inputs) {
+    problem_.identity = {std::move(of_outputs), {std::move(of_inputs)...}};
+  }
 
   template <class Views> Problem finish(const Views& views) && {
     static_assert(std::is_trivially_copyable_v<Views>, "a problem holds only views and scalars");

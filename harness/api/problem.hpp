@@ -12,6 +12,7 @@
 
 #include "harness/api/draw.hpp"
 #include "harness/api/element_type.hpp"
+#include "harness/api/identity.hpp"
 
 namespace polybench {
 
@@ -95,6 +96,7 @@ struct Problem {
   std::string why_uncheckable;
   double classic_operations_per_second = 1e9;
   std::optional<double> fingerprint;
+  std::optional<Identity> identity;
   std::vector<ClassicParameter> classic_parameters;
 
   // These two point into the addresses that the problem was defined with.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "harness/check/input_source.hpp"
 #include "harness/support/host.hpp"
 
 namespace polybench {
@@ -12,19 +13,12 @@ namespace {
 
 constexpr Index page_bytes = 4096;
 
-Random stream_of(std::uint64_t seed, const std::string& array_name) {
-  Random stream(seed);
-  for (const unsigned char letter : array_name)
-    stream = stream.branch(letter);
-  return stream;
-}
-
 template <class T> void draw_values(const Array& array, std::uint64_t seed, T* values) {
-  const Random stream = stream_of(seed, array.name), of_cells = stream.branch(0);
+  const InputSource source(array, seed);
   const auto draw_range = [&](Index first, Index last) {
     Cell cell = array.cell_at(first);
     for (Index flat = first; flat < last; flat++, array.advance(cell))
-      values[flat] = static_cast<T>(array.draw({cell, of_cells.branch(flat), stream.branch(1)}));
+      values[flat] = source.at<T>(cell, flat);
   };
   const Index share = std::max<Index>(ceil_div(array.size(), usable_cpus()), 100'000);
   std::vector<std::jthread> threads;

@@ -3,7 +3,7 @@
 
 namespace polybench {
 
-constexpr int most_threads = 4096;
+constexpr int most_threads = 4096, most_ranks = 65536;
 
 void add_case_options(CLI::App& command, Request& request) {
   command.add_option("kernels", request.kernels, "Kernels or categories; all when none is named")
@@ -20,8 +20,10 @@ void add_case_options(CLI::App& command, Request& request) {
            "MINI, SMALL, MEDIUM, LARGE, EXTRALARGE or HUGE");
   add_list(command, "--size", request.sizes, "N=V,M=V", "Overrides sizes; N=100,200 runs both");
   add_list(command, "--type", request.types, "A,B", "float or double");
-  add_list(command, "--threads", request.threads, "N,N", "Thread counts of the OpenMP variants")
+  add_list(command, "--threads", request.threads, "N,N", "Threads of the OpenMP variants, and of each rank")
       ->transform(whole_number(1, most_threads));
+  add_list(command, "--ranks", request.ranks, "N,N", "MPI ranks of the starpu variants")
+      ->transform(whole_number(1, most_ranks));
   add_list(command, "--knob", request.knobs, "NAME=V,V", "Tuning choices of the tuned variants");
   command.add_option("--seed", request.seed, "Of the random inputs")
       ->type_name("N")
@@ -36,6 +38,8 @@ void add_process_options(CLI::App& command, Request& request) {
                   "For one run; by default it grows with the work")
       ->type_name("SECONDS")
       ->check(positive_seconds());
+  command.add_option("--launcher", request.launcher, "Starts the ranks; by default mpirun")
+      ->type_name("COMMAND");
   command.add_flag("--in-process", request.in_process,
                    "No worker processes: for debuggers and profilers");
   command.add_flag_callback(

@@ -4,6 +4,7 @@
 #include "harness/cli/command.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
+#include "harness/worker/rank.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace polybench {
@@ -14,6 +15,12 @@ const RegisteredCommand worker_command({"worker", "", 0, [](CLI::App& options) -
                                           options.add_option("descriptor", *descriptor)->required();
                                           return [descriptor] { return worker_main(*descriptor); };
                                         }});
+
+const RegisteredCommand rank_command({"rank", "", 0, [](CLI::App& options) -> Command::Action {
+                                        auto backend = std::make_shared<std::string>();
+                                        options.add_option("backend", *backend)->required();
+                                        return [backend] { return rank_main(*backend); };
+                                      }});
 
 int run_command_line(int argc, char** argv) {
   CLI::App app("Polybench Lab: times of checked results, on the CPU and the GPU.", "polybench");

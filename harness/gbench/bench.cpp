@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/plan/teams.hpp"
 #include "harness/support/usage_error.hpp"
 
 namespace polybench {
@@ -17,7 +18,8 @@ Result Bench::measure(const Subject& subject, int samples) {
     result.type = subject.type;
     result.operations = batch.cases.front().problem.operations;
     result.compulsory_bytes = batch.cases.front().problem.compulsory_bytes;
-    if (devices_.of(result.backend).device.threaded) result.threads = plan_.thread_counts.front();
+    if (const Device& device = devices_.of(result.backend).device; device.threaded)
+      result.threads = teams_on(device, request_).front().threads;
     result.outcome = launch(variant);
   } catch (const UsageError& refusal) {
     result.outcome = Outcome::of(Status::skipped, refusal.what());
@@ -49,8 +51,9 @@ Outcome Bench::launch(const Variant& variant) {
   references_->provide_for(variant);
   const PreparedCase& prepared = references_->cases().front();
   Task task = launcher_.task(Goal::measure, variant, prepared.stored, prepared.problem);
-  task.threads =
-      devices_.of(variant.manifest.backend).device.threaded ? plan_.thread_counts.front() : 1;
+  const Team team = teams_on(devices_.of(variant.manifest.backend).device, request_).front();
+  task.threads = team.threads;
+  task.ranks = team.ranks;
   task.gate = references_->gate().stored;
   return launcher_.launch(plan_.batches.front().kernel, variant, {task}).front();
 }

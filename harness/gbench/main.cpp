@@ -12,6 +12,7 @@
 #include "harness/results/machine.hpp"
 #include "harness/support/exit_status.hpp"
 #include "harness/support/text.hpp"
+#include "harness/worker/rank.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace polybench {
@@ -148,6 +149,7 @@ int main(int argc, char** argv) {
     // The harness starts its workers as further copies of the running program.
     if (argc == 3 && std::string_view(argv[1]) == "worker")
       return polybench::worker_main(std::stoi(argv[2]));
+    if (argc == 3 && std::string_view(argv[1]) == "rank") return polybench::rank_main(argv[2]);
     return polybench::run_benchmarks({argv, argv + argc});
   } catch (const std::exception& error) {
     polybench::warn(error.what());

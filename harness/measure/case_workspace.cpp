@@ -57,6 +57,12 @@ Workspace::Kept& CaseWorkspace::next_kept() {
   return kept_in_order_[kept_used_++];
 }
 
+OwnTiles CaseWorkspace::tiles(const void* matrix) const {
+  if (!tiles_.contains(matrix))
+    throw std::invalid_argument("it asked for the tiles of a matrix that is not the problem's");
+  return tiles_.at(matrix);
+}
+
 int CaseWorkspace::knob(const char* name, std::initializer_list<int> candidates) {
   if (const auto known = knobs_.find(name); known != knobs_.end()) return known->second.value;
   if (candidates.size() == 0) throw std::invalid_argument("a knob needs at least one candidate");

@@ -26,6 +26,8 @@ class CaseWorkspace final : public Workspace {
   /// Wipes the scratch memory, so that no run can use what an earlier one computed.
   void reset_for_run();
 
+  void add_tiles(const void* matrix, OwnTiles tiles) { tiles_[matrix] = tiles; }
+
   const std::map<std::string, Knob, std::less<>>& knobs() const { return knobs_; }
   const std::map<std::string, std::string>& notes() const { return notes_; }
 
@@ -36,6 +38,7 @@ class CaseWorkspace final : public Workspace {
   int knob(const char* name, std::initializer_list<int> candidates) override;
   void note(const char* name, const char* value) override { notes_[name] = value; }
   int threads() const override { return threads_; }
+  OwnTiles tiles(const void* matrix) const override;
   [[noreturn]] void skip(const char* reason) override { throw Unavailable(reason); }
 
  private:
@@ -54,6 +57,7 @@ class CaseWorkspace final : public Workspace {
   std::vector<Scratch> scratch_;
   std::deque<Kept> kept_in_order_;
   std::map<const void*, Kept> kept_by_key_;
+  std::map<const void*, OwnTiles> tiles_;
   std::size_t scratch_used_ = 0, kept_used_ = 0;
   std::map<std::string, Knob, std::less<>> knobs_;
   std::map<std::string, std::string> notes_;

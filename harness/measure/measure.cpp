@@ -1,7 +1,6 @@
 #include "harness/measure/measure.hpp"
 
 #include "harness/measure/counter_pass.hpp"
-#include "polybench.h"
 
 namespace polybench {
 namespace {
@@ -11,7 +10,7 @@ constexpr double wanted_spread = 0.01, sampling_seconds = 0.8;
 // On the CPU, set-up is lost in a first run this long, and more runs would try the user's patience.
 constexpr double long_run_seconds = 2;
 
-void judge_into(Outcome& outcome, Trial& trial) {
+void judge_into(Outcome& outcome, auto& trial) {
   const Verdict verdict = trial.judge();
   outcome.error = std::max(outcome.error.value_or(0), verdict.error);
   outcome.status = verdict.fault.empty() ? Status::ok : Status::wrong;
@@ -21,14 +20,14 @@ void judge_into(Outcome& outcome, Trial& trial) {
     outcome.knobs[name] = knob.value;
 }
 
-Timing sample(Trial& trial, double budget_seconds, auto timed_run) {
+Timing sample(auto& trial, double budget_seconds, auto timed_run) {
   const std::size_t repeat = trial.setup().method.repeat;
-  const double deadline = polybench_wall_seconds() + budget_seconds;
+  const double deadline = trial.wall_seconds() + budget_seconds;
   std::vector<double> samples;
   const auto enough = [&] {
     if (repeat > 0) return samples.size() == repeat;
     return samples.size() >= fewest_samples &&
-           (samples.size() == most_samples || polybench_wall_seconds() > deadline ||
+           (samples.size() == most_samples || trial.wall_seconds() > deadline ||
             summarize(samples).spread() <= wanted_spread);
   };
   while (!enough()) {
@@ -57,7 +56,7 @@ void sample_device(Trial& trial, Outcome& outcome) {
 }
 
 /// Judges a later run. A wrong one wipes out all that was measured.
-bool is_still_right(Outcome& outcome, Trial& trial, const std::string& which_run) {
+bool is_still_right(Outcome& outcome, auto& trial, const std::string& which_run) {
   Outcome later;
   later.error = outcome.error;
   judge_into(later, trial);
@@ -81,13 +80,25 @@ void count_events(Trial& trial, Outcome& outcome, bool on_host) {
   }
 }
 
-}  // namespace
-
-Outcome verify(Trial& trial) {
+Outcome run_and_judge(auto& trial) {
   Outcome outcome;
   trial.reset();
   trial.run();
   judge_into(outcome, trial);
+  return outcome;
+}
+
+}  // namespace
+
+Outcome verify(Trial& trial) { return run_and_judge(trial); }
+Outcome verify(TiledTrial& trial) { return run_and_judge(trial); }
+
+// The first run is never a sample, however long: the runtime is still learning its tasks' times.
+Outcome measure(TiledTrial& trial) {
+  Outcome outcome = verify(trial);
+  if (outcome.status != Status::ok) return outcome;
+  outcome.seconds = sample(trial, sampling_seconds, [&] { return trial.run(); });
+  if (is_still_right(outcome, trial, "in its last")) trial.record_conditions(outcome);
   return outcome;
 }
 

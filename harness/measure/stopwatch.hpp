@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/measure/method.hpp"
+#include "harness/results/result.hpp"
 #include "polybench.h"
 
 namespace polybench {
@@ -10,8 +11,11 @@ class Stopwatch {
  public:
   explicit Stopwatch(Timer wish) : timer_(has_cycle_counter ? wish : Timer::wall) {}
 
-  /// The one in force.
-  Timer timer() const { return timer_; }
+  /// Notes the timer that is in force.
+  void record_in(Outcome& outcome) const {
+    outcome.timer = timer_names[static_cast<int>(timer_)];
+    if (timer_ == Timer::cycles) outcome.cycles_per_second = polybench_cycles_per_second();
+  }
 
   double seconds_of(const auto& work) const {
     if (timer_ == Timer::wall) {

@@ -109,9 +109,7 @@ void Trial::run_between(const std::function<void()>& before, const std::function
 }
 
 void Trial::record_conditions(Outcome& outcome) const {
-  outcome.timer = timer_names[static_cast<int>(stopwatch_.timer())];
-  if (stopwatch_.timer() == Timer::cycles)
-    outcome.cycles_per_second = polybench_cycles_per_second();
+  stopwatch_.record_in(outcome);
   outcome.scheduling = scheduling_;
   if (!fifo_refusal_.empty()) outcome.notes[fifo_refusal_note] = fifo_refusal_;
   if (!on_host_) outcome.memory = memory_mode_names[static_cast<int>(setup_.method.memory)];

@@ -45,6 +45,7 @@ class Trial {
 
   /// Runs the variant until the whole device is idle, and gives the seconds on the host's clock.
   double run();
+  static double wall_seconds() { return polybench_wall_seconds(); }
   Backend::DeviceTime run_on_device_clock();
   /// The same run, with nothing but the variant between the two calls.
   void run_between(const std::function<void()>& before, const std::function<void()>& after);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <ranges>
 #include <set>
@@ -14,9 +13,9 @@
 #include "harness/plan/settings.hpp"
 #include "harness/plan/variant_choice.hpp"
 #include "harness/results/columns.hpp"
-#include "harness/support/host.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
+#include "harness/worker/rank_launcher.hpp"
 
 namespace polybench {
 namespace {
@@ -60,26 +59,14 @@ std::vector<KnobSettings> chosen_knobs(const Request& request) {
   return settings;
 }
 
-std::vector<int> chosen_threads(const Request& request, bool awkward) {
-  const char* wish = std::getenv("OMP_NUM_THREADS");
-  const long wished = wish ? std::strtol(wish, nullptr, 10) : 0;
-  const int all = wished > 0 ? static_cast<int>(wished) : usable_cpus();
-  std::vector<int> counts;
-  for (const int count : !request.threads.empty() ? request.threads
-                         : awkward                ? std::vector{1, 3, all}
-                                                  : std::vector{all})
-    add_once(counts, count);
-  return counts;
-}
-
-std::vector<ElementType> chosen_types(const Request& request, const Kernel& kernel, bool awkward) {
+std::vector<ElementType> chosen_types(const Request& request, const Kernel& kernel) {
   std::vector<ElementType> types;
   for (const std::string& name : request.types)
     for (const ElementType type : case_types)
       if (match_name("type", name, {"float", "double", "int"}) == name_of(type) &&
           kernel.has_type(type))
         add_once(types, type);
-  if (request.types.empty() && awkward)
+  if (request.types.empty() && request.wants_awkward_sizes())
     std::ranges::copy_if(case_types, std::back_inserter(types),
                          [&](ElementType type) { return kernel.has_type(type); });
   // The choice between float and double does not concern an integer kernel.
@@ -97,18 +84,16 @@ Case make_case(const Kernel& kernel, ElementType type, const Sizes& sizes, std::
       if (name == rule.name && value < rule.least)
         throw UsageError(fmt::format("size {} of {} must be at least {}, not {}", name,
                                      kernel.name(), rule.least, value));
-  require_host_memory(kernel, type, sizes);
   return planned;
 }
 
-std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>& kernels,
-                              bool awkward) {
+std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>& kernels) {
   const std::vector<std::string> datasets = chosen_datasets(request);
   const ValuesByName given_sizes = chosen_sizes(request, kernels);
   std::vector<Batch> batches;
   for (const Kernel& kernel : kernels)
-    for (const ElementType type : chosen_types(request, kernel, awkward)) {
-      if (awkward && kernel.is_built()) {
+    for (const ElementType type : chosen_types(request, kernel)) {
+      if (request.wants_awkward_sizes() && kernel.is_built()) {
         Batch& batch = batches.emplace_back(Batch{kernel, type, {}});
         for (const Sizes& sizes : awkward_sizes(kernel, type))
           batch.cases.push_back(make_case(kernel, type, sizes, ""));
@@ -128,7 +113,14 @@ std::vector<Batch> plan_cases(const Request& request, const std::vector<Kernel>&
   return batches;
 }
 
-void mark_obstacles(Variant& variant, const Batch& batch, Devices& devices) {
+std::string why_no_ranks(const Request& request) {
+  if (request.in_process) return "ranks are processes of their own: leave out --in-process";
+  static const std::string missing = why_no_launcher(request.launcher);
+  if (!missing.empty() && !request.launcher.empty()) throw UsageError(missing);
+  return missing;
+}
+
+void mark_obstacles(Variant& variant, const Batch& batch, const Request& request, Devices& devices) {
   if (!variant.usable()) return;
   const Case& largest = batch.cases.back();
   const auto& [device, why_missing] = devices.of(variant.manifest.backend);
@@ -140,8 +132,11 @@ void mark_obstacles(Variant& variant, const Batch& batch, Devices& devices) {
     variant.why_skipped = fmt::format("it is not written for {}", name_of(batch.type));
   else if (!largest.problem.why_uncheckable.empty())
     variant.why_skipped = largest.problem.why_uncheckable;
-  else if (!device.is_host())
-    require_device_memory(batch.kernel, batch.type, largest.sizes, device);
+  else if (device.has_ranks())
+    variant.why_skipped = why_no_ranks(request);
+  if (!variant.usable() || device.has_ranks()) return;
+  require_host_memory(batch.kernel, batch.type, largest.sizes);
+  if (!device.is_host()) require_device_memory(batch.kernel, batch.type, largest.sizes, device);
 }
 
 /// Where the user chose no sizes, a copy with its sizes baked in brings its own case.
@@ -157,6 +152,7 @@ void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation
       try {
         const Case baked =
             make_case(batch.kernel, batch.type, sizes, batch.kernel.header().dataset_of(sizes));
+        require_host_memory(batch.kernel, batch.type, sizes);
         if (baked.problem.classic_seconds() <= longest_classic_seconds)
           batches.push_back({batch.kernel, batch.type, {baked}});
       } catch (const UsageError& refusal) {
@@ -187,23 +183,24 @@ void show_warnings(const Batch& batch) {
 }  // namespace
 
 Plan make_plan(const Request& request, Devices& devices) {
-  const bool has_sizes = !request.datasets.empty() || !request.sizes.empty();
-  const bool awkward = request.check_only && !has_sizes;
   const std::vector<Kernel> kernels = select_kernels(request.kernels);
   const VariantChoice choice(request, kernels);
-  Plan plan{plan_cases(request, kernels, awkward), chosen_threads(request, awkward),
-            chosen_knobs(request), choice.baseline()};
+  Plan plan{plan_cases(request, kernels), chosen_knobs(request), choice.baseline()};
+  // At once, before anything is compiled. Ranks may share a case that fits no single machine.
+  for (const Batch& batch : plan.batches)
+    if (request.ranks.empty() && batch.kernel.is_built())
+      require_host_memory(batch.kernel, batch.type, batch.cases.back().sizes);
   if (!request.save_folder.empty()) require_one_case_a_kernel(plan.batches);
 
   const Compilation compilation(plan.batches, choice, request.compilers);
-  if (!has_sizes && request.save_folder.empty()) add_baked_cases(plan.batches, compilation);
+  if (!request.has_sizes() && request.save_folder.empty()) add_baked_cases(plan.batches, compilation);
 
   for (Batch& batch : plan.batches) {
     const bool too_slow = batch.cases.back().problem.classic_seconds() > longest_classic_seconds;
     batch.variants = compilation.variants(batch);
     batch.references = choice.references(batch.kernel, too_slow);
     for (Variant& variant : batch.variants) {
-      mark_obstacles(variant, batch, devices);
+      mark_obstacles(variant, batch, request, devices);
       if (too_slow && variant.usable() && variant.name == classic_variant &&
           !choice.is_named(variant.name))
         variant.why_skipped = fmt::format("it would take over {} s; name it to run it all the same",

@@ -30,7 +30,6 @@ struct Batch {
 
 struct Plan {
   std::vector<Batch> batches;
-  std::vector<int> thread_counts;
   std::vector<KnobSettings> knob_settings;
   std::string baseline;
 };

@@ -13,7 +13,9 @@ namespace polybench {
 struct Request {
   bool check_only = false;
   std::vector<std::string> kernels, variants, own_files, datasets, sizes, types, knobs, macros;
-  std::vector<int> threads;
+  std::vector<int> threads, ranks;
+  /// Shell text that starts ranks.
+  std::string launcher;
   std::uint64_t seed = 1;
   std::vector<std::string> references;
   std::string baseline;
@@ -22,6 +24,9 @@ struct Request {
   bool in_process = false;
   std::string save_folder;
   Compilers compilers;
+
+  bool has_sizes() const { return !datasets.empty() || !sizes.empty(); }
+  bool wants_awkward_sizes() const { return check_only && !has_sizes(); }
 };
 
 }  // namespace polybench

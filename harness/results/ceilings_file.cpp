@@ -1,9 +1,8 @@
 #include "harness/results/ceilings_file.hpp"
 
-#include <cstdlib>
-
 #include "harness/results/json_forms.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/host.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 
@@ -31,10 +30,7 @@ std::map<std::string, Ceilings> read_ceilings(const std::filesystem::path& file)
 }  // namespace
 
 std::filesystem::path ceilings_file() {
-  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}})
-    if (const char* folder = std::getenv(variable); folder && folder[0] == '/')
-      return std::filesystem::path(folder) / below / "polybench" / "ceilings.json";
-  return {};
+  return cache_folder().empty() ? "" : cache_folder() / "ceilings.json";
 }
 
 std::map<std::string, Ceilings> load_ceilings() {

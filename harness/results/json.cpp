@@ -15,6 +15,9 @@ constexpr std::pair<const char*, std::optional<Timing> Outcome::*> timings[] = {
 constexpr std::pair<const char*, std::string Outcome::*> conditions[] = {
     {"timer", &Outcome::timer}, {"scheduling", &Outcome::scheduling}, {"memory", &Outcome::memory}};
 
+constexpr std::pair<const char*, std::optional<double> Outcome::*> byte_counts[] = {
+    {"bytes_sent", &Outcome::bytes_sent}, {"rank_memory_bytes", &Outcome::rank_memory_bytes}};
+
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 Json json_of(const Timing& timing) {
@@ -64,6 +67,7 @@ Json json_of(const Result& result, const Machine& machine) {
                {"compulsory_bytes", result.compulsory_bytes},
                {"reference", result.reference},
                {"tolerance", result.tolerance}};
+  if (result.ranks > 0) json["ranks"] = result.ranks;
   json.update(polybench::json_of(result.outcome));
   if (const auto seconds = result.outcome.end_to_end_seconds())
     json["end_to_end_seconds"] = *seconds;
@@ -141,12 +145,13 @@ Sizes sizes_from(const Json& json) {
 Json json_of(const Device& device) {
   Json json = {
       {"name", device.name}, {"memory_bytes", device.memory_bytes}, {"threaded", device.threaded}};
+  if (device.has_ranks()) json["most_threads_a_rank"] = device.most_threads_a_rank;
   json.update(Json(device.details));
   return json;
 }
 
 Device device_from(const Json& json) {
-  Device device{json.at("name"), json.at("memory_bytes"), json.at("threaded"), {}};
+  Device device{json.at("name"), json.at("memory_bytes"), json.at("threaded"), {}, json.value("most_threads_a_rank", 0)};
   for (const auto& detail : json.items())
     if (detail.key() != "name" && detail.value().is_string())
       device.details[detail.key()] = detail.value();
@@ -165,6 +170,8 @@ Json json_of(const Outcome& outcome) {
     if (const auto& timing = outcome.*member) json[name] = json_of(*timing);
   for (const auto& [name, member] : conditions)
     if (!(outcome.*member).empty()) json[name] = outcome.*member;
+  for (const auto& [name, member] : byte_counts)
+    if (const auto& bytes = outcome.*member) json[name] = std::llround(*bytes);
   if (const auto cycles = outcome.cycles()) {
     json["cycles"] = *cycles;
     json["cycles_per_second"] = or_null(outcome.cycles_per_second);
@@ -191,6 +198,8 @@ Outcome outcome_from(const Json& json) {
     if (json.contains(name)) outcome.*member = summarize(json.at(name).at("samples"));
   for (const auto& [name, member] : conditions)
     outcome.*member = json.value(name, "");
+  for (const auto& [name, member] : byte_counts)
+    if (json.contains(name)) outcome.*member = json.at(name).get<double>();
   if (json.contains("cycles_per_second"))
     outcome.cycles_per_second = json.at("cycles_per_second").get<double>();
   if (json.contains("counters")) outcome.counters = counters_from(json.at("counters"));

@@ -38,6 +38,8 @@ std::optional<Limit> limit_of(const Result& result, const Machine& machine) {
   const Ceilings* ceilings = ceilings_of(machine, result.backend);
   if (!time || !ceilings || on_gpu != machine.devices.contains(result.backend)) return std::nullopt;
 
+  if (result.ranks > 1) return std::nullopt;  // they may be on other machines
+
   const double bytes =
       result.compulsory_bytes - (result.cold_cache ? 0 : cached_bytes(result, machine));
   const double memory = bytes / ceilings->bytes_per_second;

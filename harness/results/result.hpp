@@ -47,6 +47,8 @@ struct Outcome {
   /// What was in force for those times. `memory` is empty on the host.
   std::string timer, scheduling, memory;
   std::optional<double> cycles_per_second;
+  /// On ranks: by all of them in one run, and the peak of the rank that had most.
+  std::optional<double> bytes_sent, rank_memory_bytes;
   std::vector<Counter> counters;
   std::map<std::string, int> knobs;
   std::map<std::string, std::string> notes;
@@ -84,12 +86,16 @@ struct Result {
   std::uint64_t seed = 0;
   /// 0 for a variant that has no threads to choose.
   int threads = 0;
+  /// 0 for a variant without ranks. Otherwise `threads` are those of each rank.
+  int ranks = 0;
   bool cold_cache = true;
   std::string reference;
   double tolerance = 0, operations = 0, compulsory_bytes = 0;
   Outcome outcome;
   /// The baseline's median time over this one's.
   std::optional<double> speedup;
+
+  int all_threads() const { return ranks > 0 ? ranks * threads : threads; }
 
   bool same_case(const Result& other) const {
     return kernel == other.kernel && type == other.type && sizes == other.sizes &&

@@ -37,7 +37,7 @@ const Result* baseline_of(const Result& result, std::span<const Result> of_case,
   for (const Result& other : of_case) {
     if (other.variant != baseline || !other.outcome.seconds) continue;
     // The baseline's own other thread counts are compared with its first, which shows its scaling.
-    if (other.threads == result.threads && result.variant != baseline) return &other;
+    if (other.all_threads() == result.all_threads() && result.variant != baseline) return &other;
     if (!first) first = &other;
   }
   return first;

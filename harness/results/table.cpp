@@ -27,6 +27,8 @@ std::string rate_unit(const Result& result) {
 /// Titles with their cells. A column is shown only where some result of the case fills it.
 using Cells = std::vector<std::pair<std::string, std::string>>;
 
+std::string bytes_cell(const std::optional<double>& bytes) { return bytes ? bytes_text(*bytes) : ""; }
+
 Cells cells_of(const Result& result, std::span<const Result> of_case, const Report& report) {
   const Outcome& outcome = result.outcome;
   const Timing seconds = outcome.seconds.value_or(Timing());
@@ -51,7 +53,9 @@ Cells cells_of(const Result& result, std::span<const Result> of_case, const Repo
           {"bound", limit ? limit->bound : ""},
           {"GPU kernel", on_device ? seconds_text(on_device->median) : ""},
           {"with copies", with_copies ? seconds_text(*with_copies) : ""},
-          {"kernel vs " + report.baseline, device_speedup}};
+          {"kernel vs " + report.baseline, device_speedup},
+          {"sent", result.ranks > 1 ? bytes_cell(outcome.bytes_sent) : ""},
+          {"memory a rank", result.ranks > 1 ? bytes_cell(outcome.rank_memory_bytes) : ""}};
 }
 
 void add_filled_columns(Columns& table, const std::vector<Cells>& rows) {

@@ -24,6 +24,11 @@ std::string threads_text(int threads) {
   return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
 }
 
+std::string team_text(const Result& result) {
+  return (result.ranks > 1 ? fmt::format("{} ranks × ", result.ranks) : "") +
+         threads_text(result.threads);
+}
+
 std::string case_text(const Result& result) {
   return fmt::format("{}, {}, {}{}", result.kernel, name_of(result.type),
                      result.dataset.empty() ? "" : result.dataset + ": ", sizes_text(result.sizes));
@@ -31,7 +36,7 @@ std::string case_text(const Result& result) {
 
 std::string label_of(const Result& result, std::span<const Result> of_case) {
   std::vector<std::string> details;
-  if (result.threads > 0) details.push_back(threads_text(result.threads));
+  if (result.threads > 0) details.push_back(team_text(result));
   for (const auto& knob : result.outcome.knobs)
     if (std::ranges::any_of(of_case, [&](const Result& other) {
           const auto same_knob = other.outcome.knobs.find(knob.first);

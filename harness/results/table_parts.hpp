@@ -25,6 +25,8 @@ template <class Value> class InOrder {
 /// About three significant digits, without an exponent.
 std::string figure(double value);
 std::string threads_text(int threads);
+/// "4 ranks × 2 threads"
+std::string team_text(const Result& result);
 std::string case_text(const Result& result);
 /// The variant with its threads, and with those knobs that differ between its results on this case.
 std::string label_of(const Result& result, std::span<const Result> of_case);

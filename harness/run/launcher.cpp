@@ -37,6 +37,7 @@ Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject
   task.goal = goal;
   task.variant_module = variant.module;
   task.subject = subject;
+  task.seed = request_.seed;
   task.threads = variant.manifest.classic ? 1 : usable_cpus();
   // Room for a library's first load, and for code far slower than the classic nest. A debugger's
   // user takes longer still. The user's own limit is for the variants, not for their reference.
@@ -50,7 +51,7 @@ std::vector<Outcome> Launcher::launch(const Kernel& kernel, const Variant& varia
                                       std::vector<Task> tasks) const {
   const Job job{kernel.problem_module(),
                 Folders::of_this_program().backend_module(variant.manifest.backend),
-                variant.manifest.classic, request_.method, std::move(tasks)};
+                variant.manifest.classic, request_.method, std::move(tasks), request_.launcher};
   std::vector<Outcome> outcomes;
   const auto keep = [&](const Reply& reply) { outcomes.push_back(reply.outcome); };
   if (request_.in_process)

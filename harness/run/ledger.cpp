@@ -21,7 +21,7 @@ std::string case_key(const Result& result) {
 bool supersedes(const Result& result, const Result& earlier) {
   if (result.variant != earlier.variant) return false;
   // A variant that did not compile, or was skipped, has no threads.
-  if (result.threads != earlier.threads && result.threads > 0 && earlier.threads > 0) return false;
+  if (result.threads > 0 && earlier.threads > 0 && (result.threads != earlier.threads || result.ranks != earlier.ranks)) return false;
   return Provenance::setup_in(result) != Provenance::setup_in(earlier) ||
          result.outcome.knobs == earlier.outcome.knobs ||
          (earlier.outcome.status != Status::ok && earlier.outcome.knobs.empty());

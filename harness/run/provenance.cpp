@@ -16,7 +16,7 @@ namespace {
 std::string threading_environment() {
   std::set<std::string> settings;
   for (char** entry = environ; *entry; entry++)
-    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "OPENBLAS_"})
+    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "OPENBLAS_", "STARPU_"})
       // The number of threads is part of the setup by itself.
       if (const std::string setting = *entry;
           setting.starts_with(prefix) && !setting.starts_with("OMP_NUM_THREADS="))
@@ -43,13 +43,14 @@ const std::string& Provenance::digest_of(const std::filesystem::path& file) {
 }
 
 std::string Provenance::setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes,
-                                 int threads, const Device& device) {
+                                 Team team, const Device& device) {
   Job method;
   method.method = request_.method;
   std::string facts = fmt::format(
       "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", variant.name, name_of(batch.type),
-      sizes_text(sizes), request_.seed, threads, device.name, encode(method), request_.check_only,
+      sizes_text(sizes), request_.seed, team.threads, device.name, encode(method), request_.check_only,
       request_.in_process, request_.save_folder, join(request_.references), environment_);
+  if (team.ranks > 0) facts += fmt::format("\n{}\n{}", team.ranks, request_.launcher);
   for (const std::filesystem::path& code :
        {variant.module, batch.kernel.problem_module(), batch.references.back().module,
         Folders::of_this_program().backend_module(variant.manifest.backend),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/plan/plan.hpp"
+#include "harness/plan/teams.hpp"
 
 namespace polybench {
 
@@ -13,7 +14,7 @@ class Provenance {
  public:
   explicit Provenance(const Request& request);
 
-  std::string setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes, int threads,
+  std::string setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes, Team team,
                        const Device& device);
   std::string of(const std::string& setup, const KnobSettings& knobs, const Outcome& outcome) const;
 

@@ -30,7 +30,7 @@ std::vector<Ranked> fastest_first(std::span<const Result> of_case) {
 
 std::string ranked_name(const Result& result) {
   std::vector<std::string> details;
-  if (result.threads > 0) details.push_back(threads_text(result.threads));
+  if (result.threads > 0) details.push_back(team_text(result));
   if (const auto& knobs = result.outcome.knobs; !knobs.empty())
     details.push_back(sizes_text({knobs.begin(), knobs.end()}));
   return details.empty() ? result.variant : fmt::format("{} ({})", result.variant, join(details));

@@ -43,7 +43,7 @@ void Recorder::publish() {
 bool Recorder::is_news(const Assignment& assignment, const Result& result) {
   const KnobSettings& knobs = result.outcome.knobs;
   return recorded_
-      .insert(fmt::format("{} {} {} {}", assignment.case_number, result.threads,
+      .insert(fmt::format("{} {} {} {} {}", assignment.case_number, result.threads, result.ranks,
                           name_of(result.outcome.status), sizes_text({knobs.begin(), knobs.end()})))
       .second;
 }
@@ -55,7 +55,7 @@ Ledger::Place Recorder::next_place(const Assignment& assignment) const {
 Result Recorder::result_of(const Variant& variant, const Assignment& assignment,
                            const Outcome& outcome) const {
   const Case& planned = batch_.cases[assignment.case_number];
-  const bool has_run = assignment.threads > 0;
+  const bool has_run = assignment.team.threads > 0;
   const Device device = has_run ? run_.devices.of(variant.manifest.backend).device : Device();
   Result result;
   result.kernel = batch_.kernel.name();
@@ -68,7 +68,8 @@ Result Recorder::result_of(const Variant& variant, const Assignment& assignment,
   result.dataset = planned.dataset;
   result.sizes = planned.sizes;
   result.seed = run_.request.seed;
-  result.threads = device.threaded ? assignment.threads : 0;
+  result.threads = device.threaded ? assignment.team.threads : 0;
+  result.ranks = assignment.team.ranks;
   result.cold_cache = run_.request.method.cold_cache;
   result.reference = has_run ? reference_name_ : "";
   result.tolerance = planned.problem.tolerance;

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "harness/plan/teams.hpp"
 #include "harness/run/launcher.hpp"
 #include "harness/run/ledger.hpp"
 #include "harness/run/progress.hpp"
@@ -26,8 +27,7 @@ struct Run {
 /// One way to run a variant in a batch.
 struct Assignment {
   std::size_t case_number = 0;
-  /// 0 where nothing can be run.
-  int threads = 0;
+  Team team = {};
   KnobSettings knobs = {};
   std::string setup = {};
 };

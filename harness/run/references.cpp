@@ -87,6 +87,8 @@ std::string References::fill_from(const Variant& reference) {
   // A parallel variant earns its place on a small case, against the classic kernel.
   const ElementType type = reference_type(batch_.type);
   std::string failure = devices_.of(reference.manifest.backend).why_missing;
+  if (devices_.of(reference.manifest.backend).device.has_ranks())
+    failure = "its result is spread over ranks";
   if (!reference.manifest.serves(type))
     failure = fmt::format("it is not written for {}", name_of(type));
   if (!failure.empty()) return failure;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/check/case_store.hpp"
+#include "harness/plan/awkward_sizes.hpp"
 #include "harness/results/npy.hpp"
 #include "harness/run/recorder.hpp"
 #include "harness/run/references.hpp"
@@ -87,12 +88,12 @@ class BatchRunner {
   std::vector<Assignment> assign(const Variant& variant, std::size_t first, std::size_t last) {
     const Device& device = run_.devices.of(variant.manifest.backend).device;
     std::vector<Assignment> assignments;
-    for (const int threads : device.threaded ? run_.plan.thread_counts : std::vector{1})
+    for (const Team team : teams_on(device, request_))
       for (std::size_t number = first; number < last; number++) {
         const std::string setup =
-            run_.provenance.setup_of(batch_, variant, batch_.cases[number].sizes, threads, device);
+            run_.provenance.setup_of(batch_, variant, batch_.cases[number].sizes, team, device);
         for (const KnobSettings& knobs : run_.plan.knob_settings)
-          assignments.push_back({number, threads, knobs, setup});
+          assignments.push_back({number, team, knobs, setup});
       }
     return assignments;
   }
@@ -105,10 +106,8 @@ class BatchRunner {
         done++;
         continue;
       }
-      provide_reference(variant);
-      // A measurement has a worker to itself, so that it is on disk before the next begins.
-      const auto next = std::span(assignments).subspan(done);
-      for (const Outcome& outcome : launch(variant, request_.check_only ? next : next.first(1))) {
+      const auto next = next_job(std::span(assignments).subspan(done));
+      for (const Outcome& outcome : next[0].team.ranks > 0 ? launch_ranks(variant, next) : launch(variant, next)) {
         recorder_.record(variant, assignments[done++], outcome);
         // One fault tells enough, and a variant that hangs would cost a timeout for every case.
         if (ends_job(outcome) && batch_.cases.size() > 1) return false;
@@ -118,16 +117,42 @@ class BatchRunner {
     return true;
   }
 
+  /// A measurement has a worker to itself, so that it is on disk before the next begins.
+  std::span<const Assignment> next_job(std::span<const Assignment> left) const {
+    if (!request_.check_only) return left.first(1);
+    if (left[0].team.ranks == 0) return left;
+    return left.first(std::ranges::count(left, left[0].team, &Assignment::team));
+  }
+
+  Task task_of(const Variant& variant, const Assignment& assignment, const StoredCase& subject) {
+    Task task = run_.launcher.task(request_.check_only ? Goal::verify : Goal::measure, variant,
+                                   subject, batch_.cases[assignment.case_number].problem);
+    task.threads = assignment.team.threads;
+    task.ranks = assignment.team.ranks;
+    task.knobs = assignment.knobs;
+    return task;
+  }
+
+  /// Ranks make their own inputs, and judge their result by the kernel's identity.
+  std::vector<Outcome> launch_ranks(const Variant& variant, std::span<const Assignment> assignments) {
+    if (!request_.save_folder.empty())
+      warn("the arrays of " + variant.name + " are not saved, since no rank has them whole");
+    recorder_.name_reference("residual");
+    std::vector<Task> tasks;
+    for (const Assignment& assignment : assignments) {
+      tasks.push_back(task_of(variant, assignment, {batch_.type, batch_.cases[assignment.case_number].sizes}));
+      if (!request_.check_only) tasks.back().gate = {batch_.type, gate_sizes(batch_.kernel)};
+    }
+    return run_.launcher.launch(batch_.kernel, variant, tasks);
+  }
+
   std::vector<Outcome> launch(const Variant& variant, std::span<const Assignment> assignments) {
+    provide_reference(variant);
     const References& references = references_.value();
     std::vector<Task> tasks;
     for (const Assignment& assignment : assignments) {
-      const PreparedCase& prepared = references.cases()[assignment.case_number];
-      Task& task =
-          tasks.emplace_back(run_.launcher.task(request_.check_only ? Goal::verify : Goal::measure,
-                                                variant, prepared.stored, prepared.problem));
-      task.threads = assignment.threads;
-      task.knobs = assignment.knobs;
+      Task& task = tasks.emplace_back(
+          task_of(variant, assignment, references.cases()[assignment.case_number].stored));
       if (!request_.check_only && !variant.built_per_case()) task.gate = references.gate().stored;
       if (!request_.save_folder.empty()) task.save_folder = save_folder(variant.name);
     }

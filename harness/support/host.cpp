@@ -48,4 +48,11 @@ double available_memory_bytes() {
                   control_group_limit());
 }
 
+std::filesystem::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}})
+    if (const char* folder = std::getenv(variable); folder && folder[0] == '/')
+      return std::filesystem::path(folder) / below / "polybench";
+  return {};
+}
+
 }  // namespace polybench

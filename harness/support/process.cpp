@@ -29,7 +29,7 @@ bool Pipe::read_into(std::string& text) const {
 }
 
 Process::Process(const std::vector<std::string>& command, const std::string& input,
-                 const std::vector<int>& inherited) {
+                 const Options& options) : has_children_(options.has_children) {
   const Descriptor input_file(or_throw(memfd_create("input", MFD_CLOEXEC), "memfd_create"));
   write_all(input_file.number(), input);
   lseek(input_file.number(), 0, SEEK_SET);
@@ -41,12 +41,12 @@ Process::Process(const std::vector<std::string>& command, const std::string& inp
   const pid_t parent = getpid();
   id_ = or_throw(fork(), "fork");
   if (id_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_PDEATHSIG, has_children_ ? SIGTERM : SIGKILL);
     if (getppid() != parent) _exit(127);
     dup2(input_file.number(), STDIN_FILENO);
-    dup2(output_.write_end.number(), STDOUT_FILENO);
+    dup2((options.replies ? *options.replies : output_).write_end.number(), STDOUT_FILENO);
     dup2(output_.write_end.number(), STDERR_FILENO);
-    for (const int descriptor : inherited)
+    for (const int descriptor : options.inherited)
       fcntl(descriptor, F_SETFD, 0);
     execvp(arguments[0], arguments.data());
     std::perror(arguments[0]);
@@ -56,6 +56,11 @@ Process::Process(const std::vector<std::string>& command, const std::string& inp
 }
 
 Process::~Process() {
+  if (has_children_ && !status_) {
+    kill(id_, SIGTERM);
+    for (int waited = 0; waited < 500 && !status(); waited++)
+      usleep(10'000);
+  }
   if (status_) return;
   kill(id_, SIGKILL);
   waitpid(id_, nullptr, 0);
@@ -77,8 +82,8 @@ std::optional<int> Process::status() {
   return status_;
 }
 
-Finished run_to_end(const std::vector<std::string>& command) {
-  Process process(command, "");
+Finished run_to_end(const std::vector<std::string>& command, const std::string& input) {
+  Process process(command, input, {});
   std::string output;
   for (;;) {
     const std::optional<int> status = process.status();

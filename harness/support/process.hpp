@@ -22,9 +22,17 @@ struct Pipe {
 /// A child process that dies with this object, and with this process however it ends.
 class Process {
  public:
-  /// The child reads `input` and shares the descriptors in `inherited`.
-  Process(const std::vector<std::string>& command, const std::string& input,
-          const std::vector<int>& inherited = {});
+  struct Options {
+    /// The descriptors that the child shares.
+    std::vector<int> inherited = {};
+    /// Takes its standard output, if that is to be kept apart.
+    const Pipe* replies = nullptr;
+    /// It is asked to end before it is killed, so that it can end its own children.
+    bool has_children = false;
+  };
+
+  /// The child reads `input`.
+  Process(const std::vector<std::string>& command, const std::string& input, const Options& options);
   Process(const Process&) = delete;
   ~Process();
 
@@ -39,6 +47,7 @@ class Process {
 
  private:
   Pipe output_;
+  bool has_children_;
   pid_t id_ = -1;
   std::optional<int> status_;
 };
@@ -48,6 +57,6 @@ struct Finished {
   std::string output;
 };
 
-Finished run_to_end(const std::vector<std::string>& command);
+Finished run_to_end(const std::vector<std::string>& command, const std::string& input = "");
 
 }  // namespace polybench

@@ -38,6 +38,9 @@ struct Task {
   double timeout_seconds = 0;
   /// Where to save the outputs, if anywhere.
   std::string save_folder;
+  /// Not 0 for a variant on ranks. They make their inputs from the seed, and have no store.
+  int ranks = 0;
+  std::uint64_t seed = 0;
 };
 
 /// Tasks of one variant, done in order until one is wrong or fails.
@@ -45,7 +48,9 @@ struct Job {
   std::string problem_module, backend_module;
   bool classic = false;
   Method method;
+  /// All have the same ranks, and on ranks the same threads.
   std::vector<Task> tasks;
+  std::string launcher = {};
 };
 
 /// The note of a reply whose ceilings may be too low.

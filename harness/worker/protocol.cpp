@@ -44,7 +44,9 @@ Json json_of(const Task& task) {
           {"threads", task.threads},
           {"knobs", task.knobs},
           {"timeout_seconds", task.timeout_seconds},
-          {"save_folder", json_of_path(task.save_folder)}};
+          {"save_folder", json_of_path(task.save_folder)},
+{"ranks", task.ranks},
+{"seed", task.seed}};
 }
 
 Task task_from(const Json& json) {
@@ -56,7 +58,9 @@ Task task_from(const Json& json) {
       json.at("threads"),
       json.at("knobs"),
       json.at("timeout_seconds"),
-      path_from(json.at("save_folder"))};
+      path_from(json.at("save_folder")),
+json.at("ranks"),
+json.at("seed")};
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 #include "harness/measure/watchdog.hpp"
 #include "harness/support/process.hpp"
+#include "harness/worker/rank.hpp"
+#include "harness/worker/rank_launcher.hpp"
 #include "polybench.h"
 
 namespace polybench {
@@ -17,14 +19,21 @@ constexpr std::size_t most_printed_bytes = 4096;
 // Time for a worker that has replied to end by itself, so that tools attached to it can report.
 constexpr double seconds_to_end = 10;
 
-std::string cause_of_death(int status, const Task& task) {
-  if (WIFEXITED(status))
-    return fmt::format("it called exit({}) before it had finished", WEXITSTATUS(status));
-  if (WTERMSIG(status) == Watchdog::signal)
+std::string cause_of_signal(int number, const Task& task) {
+  if (number == Watchdog::signal)
     return fmt::format("timed out: one run took over {:.3g} s (--timeout sets the limit)",
                        task.timeout_seconds);
-  if (WTERMSIG(status) == SIGKILL) return "killed: it ran out of memory, or ignored its timeout";
-  return fmt::format("crashed: {}", strsignal(WTERMSIG(status)));
+  if (number == SIGKILL) return "killed: it ran out of memory, or ignored its timeout";
+  return fmt::format("crashed: {}", strsignal(number));
+}
+
+std::string cause_of_death(int status, const Task& task) {
+  if (!WIFEXITED(status)) return cause_of_signal(WTERMSIG(status), task);
+  const int code = WEXITSTATUS(status);
+  if (task.ranks == 0) return fmt::format("it called exit({}) before it had finished", code);
+  // Launchers pass a rank's signal on as shells do.
+  if (code > 128 && code < 128 + NSIG) return cause_of_signal(code - 128, task);
+  return fmt::format("its ranks or their launcher ended with status {} before they had finished", code);
 }
 
 std::vector<int> descriptors_of(const Job& job) {
@@ -38,7 +47,7 @@ std::vector<int> descriptors_of(const Job& job) {
 
 class Supervisor {
  public:
-  explicit Supervisor(const Job& job) : job_(job), worker_(command(), encode(job), inherited()) {
+  explicit Supervisor(const Job& job) : job_(job), worker_(command(), encode(job), options()) {
     channel_.write_end = Descriptor();
   }
 
@@ -63,15 +72,19 @@ class Supervisor {
   }
 
  private:
+  int ranks() const { return job_.tasks.front().ranks; }
+
   std::vector<std::string> command() const {
-    return {std::filesystem::read_symlink("/proc/self/exe"), "worker",
-            std::to_string(channel_.write_end.number())};
+    const std::string program = std::filesystem::read_symlink("/proc/self/exe");
+    if (ranks() == 0) return {program, "worker", std::to_string(channel_.write_end.number())};
+    return launch_command(job_.launcher, ranks(), {program, "rank", job_.backend_module});
   }
 
-  std::vector<int> inherited() const {
+  Process::Options options() const {
+    if (ranks() > 0) return {.replies = &channel_, .has_children = true};
     std::vector<int> descriptors = descriptors_of(job_);
     descriptors.push_back(channel_.write_end.number());
-    return descriptors;
+    return {descriptors};
   }
 
   bool all_replied() const {
@@ -91,8 +104,17 @@ class Supervisor {
     for (std::size_t end = 0; !all_replied() && (end = received_.find('\n')) != std::string::npos;
          received_.erase(0, end + 1)) {
       take_output();
+      std::string_view line(received_.data(), end);
+      if (ranks() > 0) {
+        const std::size_t mark = line.find(reply_mark);
+        if (mark == std::string::npos) {
+          printed_.append(line) += '\n';
+          continue;
+        }
+        line.remove_prefix(mark + reply_mark.size());
+      }
       try {
-        add(decode_reply(received_.substr(0, end)));
+        add(decode_reply(std::string(line)));
       } catch (const std::exception&) {
         add({Outcome::of(Status::failed, "it wrote to a descriptor that is not its own"), {}});
       }

@@ -7,12 +7,12 @@
 
 #include "harness/api/variant.hpp"
 #include "harness/measure/ceilings.hpp"
-#include "harness/measure/measure.hpp"
 #include "harness/measure/watchdog.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/host.hpp"
 #include "harness/support/module.hpp"
 #include "harness/support/text.hpp"
+#include "harness/worker/procedure.hpp"
 
 namespace polybench {
 namespace {
@@ -39,7 +39,7 @@ class Worker {
   Reply attempt(const Task& task) {
     Reply reply;
     try {
-      reply = task.goal == Goal::ceilings ? find_ceilings(task) : Reply{perform(task), {}};
+      reply = task.goal == Goal::ceilings ? find_ceilings(task) : Reply{outcome_of(task), {}};
     } catch (const Unavailable& obstacle) {
       reply.outcome = Outcome::of(Status::skipped, obstacle.what());
     } catch (const std::exception& error) {
@@ -72,57 +72,23 @@ class Worker {
     return reply;
   }
 
-  Outcome perform(const Task& task) {
+  Outcome outcome_of(const Task& task) {
     if (task.goal == Goal::probe) {
       load_backend();
       return Outcome::of(Status::ok, "");
     }
     start(task);
-    if (task.gate) {
-      Trial trial(setup(task, *task.gate, task.knobs, Goal::verify));
-      Outcome outcome = verify(trial);
-      if (outcome.status != Status::ok) {
-        outcome.reason += fmt::format(", on the trial case {}", sizes_text(task.gate->sizes));
-        return outcome;
-      }
-    }
-    if (task.goal == Goal::verify) return verify_every_knob(task);
+    const auto make_trial = [&](const StoredCase& subject, const KnobSettings& knobs, Goal goal) {
+      return Trial(setup(task, subject, knobs, goal));
+    };
+    if (task.goal != Goal::reference) return perform(task, make_trial);
 
-    Trial trial(setup(task, task.subject, task.knobs, task.goal));
-    if (task.goal == Goal::measure) return saved(measure(trial), trial, task);
+    if (const auto fault = fault_on_gate(task, make_trial)) return *fault;
+    Trial trial = make_trial(task.subject, task.knobs, task.goal);
     trial.reset();
     trial.run();
     trial.store_as_reference();
     return Outcome::of(Status::ok, "");
-  }
-
-  Outcome verify_every_knob(const Task& task) {
-    Outcome outcome;
-    std::vector<KnobSettings> others;
-    {
-      Trial trial(setup(task, task.subject, task.knobs, Goal::verify));
-      outcome = saved(verify(trial), trial, task);
-      for (const auto& [name, knob] : trial.workspace().knobs())
-        for (const int candidate : knob.candidates)
-          if (candidate != knob.value && !task.knobs.contains(name))
-            others.emplace_back(task.knobs)[name] = candidate;
-    }
-    for (const KnobSettings& knobs : others) {
-      if (outcome.status != Status::ok) break;
-      Trial trial(setup(task, task.subject, knobs, Goal::verify));
-      Outcome other = verify(trial);
-      other.error = std::max(other.error, outcome.error);
-      outcome.error = other.error;
-      if (other.status == Status::ok) continue;
-      other.reason += ", with the knobs " + sizes_text({other.knobs.begin(), other.knobs.end()});
-      outcome = other;
-    }
-    return outcome;
-  }
-
-  static Outcome saved(Outcome outcome, Trial& trial, const Task& task) {
-    if (!task.save_folder.empty()) trial.save_outputs(task.save_folder);
-    return outcome;
   }
 
   // Global, and before the back end, which borrows the variant's OpenMP runtime.

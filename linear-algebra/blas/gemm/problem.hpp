@@ -18,6 +18,7 @@ template <std::floating_point T> Gemm<T> define(Definition<T>& d) {
   auto C = d.in_out("C", ni, nj).typically(std::sqrt(nk + 2) / 2);
 
   d.classic_call(ni, nj, nk, alpha, beta, C, A, B);
+  d.satisfies(d.after(C), alpha * d.before(A) * d.before(B), beta * d.before(C));
   d.fingerprint(-36.8626407472);
   d.classic_rate(4e9);
   d.operations(2.0 * ni * nj * nk);

@@ -16,8 +16,11 @@ template <std::floating_point T> Lu<T> define(Definition<T>& d) {
                .judged("diagonal", polybench::on_diagonal)
                .judged("U", polybench::above_diagonal)
                .typically(0.5);
+  const auto L = d.after(A, [](Cell c, double a) { return c.j < c.i ? a : c.j == c.i; });
+  const auto U = d.after(A, [](Cell c, double a) { return c.j >= c.i ? a : 0; });
 
   d.classic_call(n, A);
+  d.satisfies(L * U, d.before(A));
   d.fingerprint(-6.63273334653);
   d.classic_rate(1e9);
   d.operations(2.0 * n * n * n / 3);
