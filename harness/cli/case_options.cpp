@@ -45,6 +45,8 @@ void add_process_options(CLI::App& command, Request& request) {
   command.add_flag_callback(
       "--no-guard-zones", [&request] { request.method.guard_zones = false; },
       "Arrays of exact size, so that a sanitizer sees every stray access");
+  command.add_option("--save-arrays", request.save_folder, "Write inputs and outputs as .npy files")
+      ->type_name("DIR");
   command.add_option("--cc", request.compilers.cc, "Another compiler for seq and your .c files")
       ->type_name("PROGRAM");
   command.add_option("--cxx", request.compilers.cxx, "Another compiler for your .cpp files")

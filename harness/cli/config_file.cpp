@@ -106,7 +106,8 @@ void apply_items(CLI::App& command, const std::vector<CLI::ConfigItem>& items) {
     if (item.inputs.empty()) throw UsageError(item.name + " has no value");
     if (!seen.insert(item.fullname()).second) throw UsageError(item.name + " is given twice");
     unfold_table(item);
-    if (!item.parents.empty() && item.parents != std::vector{command.get_name()})
+    if (!item.parents.empty() && item.parents != std::vector{command.get_name()} &&
+ !(command.get_name() == "submit" && item.parents == std::vector<std::string>{"run"}))
       throw UsageError(fmt::format("unknown table [{}]: keys stand at the top, or under [{}]",
                                    join(item.parents, "."), command.get_name()));
     const std::string key = option_name(item.name, keys);
@@ -130,7 +131,15 @@ void apply_items(CLI::App& command, const std::vector<CLI::ConfigItem>& items) {
 
 }  // namespace
 
-void apply_config_file(CLI::App& command, const std::string& file) {
+CLI::Option* add_config_option(CLI::App& command) {
+  return command.add_option("--config", "Options from a TOML file; the command line wins")
+      ->type_name("FILE")
+      ->configurable(false);
+}
+
+void apply_config_file(CLI::App& command, const CLI::Option& config) {
+  if (config.empty()) return;
+  const std::string file = config.results().back();
   try {
     apply_items(command, read_config(file));
   } catch (const std::runtime_error& error) {

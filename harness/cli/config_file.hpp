@@ -4,7 +4,9 @@
 
 namespace polybench {
 
-/// Gives the command's options the values in a TOML file, unless the command line has set them.
-void apply_config_file(CLI::App& command, const std::string& file);
+CLI::Option* add_config_option(CLI::App& command);
+
+/// Gives the command's options the values in the TOML file of `config`, if it names one, unless the command line has set them.
+void apply_config_file(CLI::App& command, const CLI::Option& config);
 
 }  // namespace polybench

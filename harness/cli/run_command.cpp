@@ -4,11 +4,14 @@
 #include <csignal>
 
 #include "harness/cli/config_file.hpp"
+#include "harness/cli/destination.hpp"
+#include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/machine.hpp"
 #include "harness/results/speedup.hpp"
+#include "harness/run/provenance.hpp"
 #include "harness/run/ranking.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/descriptor.hpp"
@@ -21,52 +24,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Destination {
-  /// Empty: by the file's ending, or a table.
-  std::string format;
-  std::string file;
-  bool overwrite = false, resume = false;
-};
-
-void add_output_options(CLI::App& command, Request& request, Destination& destination) {
-  command.add_option("--format", destination.format, "Of standard output, or of the --output file")
-      ->type_name("table|json|csv");
-  command
-      .add_option("-o,--output", destination.file,
-                  "Keep the results in this file; the table is still shown")
-      ->type_name("FILE");
-  command.add_flag("--overwrite", destination.overwrite, "Replace that file if it exists");
-  if (!request.check_only)
-    command.add_flag("--resume", destination.resume, "Add only what that file lacks or has stale");
-  command
-      .add_option("--save-arrays", request.save_folder, "Write inputs and outputs as .npy files")
-      ->type_name("DIR");
+void add_shard_option(CLI::App& command, Request& request) {
+  const auto take = [&request](const std::string& text) {
+    std::vector<std::string> numbers = split(text, '/');
+    const auto is_bad = [](std::string& number) { return !whole_number(1, most_shards)(number).empty(); };
+    if (numbers.size() != 2 || std::ranges::any_of(numbers, is_bad) || std::stoi(numbers[0]) > std::stoi(numbers[1]))
+      throw UsageError(printable(fmt::format("--shard needs I/N with I from 1 to N, and N at most {}, not '{}'", most_shards, text)));
+    request.shard = std::stoi(numbers[0]);
+    request.shards = std::stoi(numbers[1]);
+  };
+  command.add_option_function<std::string>("--shard", take, "Only the I-th of N parts of the cases")->type_name("I/N");
 }
 
-std::string format_of(const Destination& destination) {
-  if (!destination.format.empty())
-    return match_name("format", destination.format, {"table", "json", "csv"});
-  if (destination.file.empty()) return "table";
-  const std::string ending = lower_case(fs::path(destination.file).extension().string());
-  return ending == ".csv" ? "csv" : ending == ".txt" ? "table" : "json";
-}
-
-void require_fit(const Destination& destination) {
-  if (destination.resume && destination.overwrite)
-    throw UsageError("--resume keeps the file and --overwrite replaces it: choose one");
-  if (destination.resume && (destination.file.empty() || format_of(destination) != "json"))
-    throw UsageError("--resume needs a JSON file to go on from: add --output FILE.json");
-  if (!fs::exists(destination.file)) return;
-  if (!fs::is_regular_file(destination.file))
-    throw UsageError("--output needs the name of a plain file, not '" + destination.file + "'");
-  if (!destination.overwrite && !destination.resume)
-    throw UsageError("'" + destination.file +
-                     "' exists: choose another name, or add --resume or --overwrite");
-}
-
-/// A results file describes one machine. The earlier run may have used devices that this one does
-/// not.
-void merge_machines(Machine& machine, const Machine& earlier, const std::string& file) {
+/// A shard may go on on another node, and its earlier results then keep their own machine. Any other
+/// file describes one machine, of whose devices this run may not use all.
+void merge_machines(Machine& machine, StoredReport& stored, const std::string& file) {
+  const Machine& earlier = stored.machine;
+  if (stored.results.empty()) return;
+  if (earlier.node != machine.node || (!machine.node.empty() && earlier.cpus != machine.cpus))
+    return stored.give_results_their_machine();
   const auto require_same = [&](const std::string& here, const std::string& there) {
     if (here != there)
       throw UsageError(printable(fmt::format(
@@ -78,6 +54,7 @@ void merge_machines(Machine& machine, const Machine& earlier, const std::string&
 }
 
 std::string first_baseline(const Plan& plan) {
+  if (plan.batches.empty()) return plan.baseline;
   for (const Variant& variant : plan.batches.front().variants)
     if (plan.baseline.empty() && variant.usable()) return variant.name;
   return plan.baseline;
@@ -121,8 +98,8 @@ class Rendering {
 };
 
 ExitStatus run_request(const Request& request, const Destination& destination) {
-  const std::string format = format_of(destination);
-  require_fit(destination);
+  const std::string format = destination.chosen_format();
+  destination.require_fit();
   const bool goes_on = destination.resume && fs::exists(destination.file);
   StoredReport earlier = goes_on ? read_results(destination.file) : StoredReport();
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
@@ -130,12 +107,14 @@ ExitStatus run_request(const Request& request, const Destination& destination) {
   Report heading{describe_machine(), "", {}};
   Devices devices;
   const Plan plan = make_plan(request, devices);
+  heading.shard = plan.shard;
+  if (plan.shard) heading.machine.node = node_name();
   heading.machine.devices = devices.accelerators();
-  if (goes_on) merge_machines(heading.machine, earlier.machine, destination.file);
+  if (goes_on) merge_machines(heading.machine, earlier, destination.file);
   if (!request.check_only) heading.baseline = first_baseline(plan);
 
   std::optional<ResultsFile> file;
-  require_fit(destination);  // again, since compiling takes a while
+  destination.require_fit();  // again, since compiling takes a while
   if (!destination.file.empty()) file.emplace(destination.file, format, heading);
   Ledger ledger(std::move(earlier.results), file ? &*file : nullptr, heading.baseline);
   ledger.publish();
@@ -166,9 +145,15 @@ ExitStatus run_request(const Request& request, const Destination& destination) {
     if (!ledger.asked_for().empty()) conclude();
     throw;
   }
+  const std::vector<const Result*> results = ledger.asked_for();
+  if (heading.shard)
+    heading.shard->finished = std::ranges::none_of(results, was_ended_from_outside, &Result::outcome);
   conclude();
 
-  const std::vector<const Result*> results = ledger.asked_for();
+  if (plan.batches.empty()) {
+    warn("this shard has no cases: there are more shards than cases");
+    return all_right;
+  }
   if (goes_on)
     warn(fmt::format("kept {} of {} results from '{}'", ledger.kept(), results.size(),
                      destination.file));
@@ -182,15 +167,16 @@ template <bool CheckOnly> Command::Action set_up_run(CLI::App& options) {
   request->check_only = CheckOnly;
   add_case_options(options, *request);
   if (!CheckOnly) add_timing_options(options, *request);
-  add_output_options(options, *request, *destination);
+  destination->add_options_to(options);
+  if (!CheckOnly) {
+    destination->can_resume = true;
+    options.add_flag("--resume", destination->resume, "Add only what that file lacks or has stale");
+    add_shard_option(options, *request);
+  }
   add_process_options(options, *request);
-  auto config = std::make_shared<std::string>();
-  const CLI::Option* config_option =
-      options.add_option("--config", *config, "Options from a TOML file; the command line wins")
-          ->type_name("FILE")
-          ->configurable(false);
+  const CLI::Option* config = add_config_option(options);
   return [=, &options] {
-    if (*config_option) apply_config_file(options, *config);
+    apply_config_file(options, *config);
     return run_request(*request, *destination);
   };
 }

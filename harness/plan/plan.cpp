@@ -11,6 +11,7 @@
 #include "harness/plan/compilation.hpp"
 #include "harness/plan/memory.hpp"
 #include "harness/plan/settings.hpp"
+#include "harness/plan/shards.hpp"
 #include "harness/plan/variant_choice.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/support/text.hpp"
@@ -140,7 +141,7 @@ void mark_obstacles(Variant& variant, const Batch& batch, const Request& request
 }
 
 /// Where the user chose no sizes, a copy with its sizes baked in brings its own case.
-void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation) {
+void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation, bool checks_memory) {
   std::set<std::tuple<std::string, ElementType, Sizes>> planned;
   for (const Batch& batch : batches)
     if (batch.cases.size() == 1)
@@ -152,7 +153,7 @@ void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation
       try {
         const Case baked =
             make_case(batch.kernel, batch.type, sizes, batch.kernel.header().dataset_of(sizes));
-        require_host_memory(batch.kernel, batch.type, sizes);
+        if (checks_memory) require_host_memory(batch.kernel, batch.type, sizes);
         if (baked.problem.classic_seconds() <= longest_classic_seconds)
           batches.push_back({batch.kernel, batch.type, {baked}});
       } catch (const UsageError& refusal) {
@@ -180,24 +181,52 @@ void show_warnings(const Batch& batch) {
   }
 }
 
+/// Fills in the batches' variants, compiled. Where `checks_memory`, a case that is too large is
+/// refused before that.
+Compilation complete_batches(std::vector<Batch>& batches, const Request& request, const VariantChoice& choice, bool checks_memory) {
+  for (const Batch& batch : batches)
+    if (checks_memory && batch.kernel.is_built())
+      require_host_memory(batch.kernel, batch.type, batch.cases.back().sizes);
+  if (!request.save_folder.empty()) require_one_case_a_kernel(batches);
+
+  Compilation compilation(batches, choice, request.compilers);
+  if (!request.has_sizes() && request.save_folder.empty()) add_baked_cases(batches, compilation, checks_memory);
+  for (Batch& batch : batches)
+    batch.variants = compilation.variants(batch);
+  return compilation;
+}
+
+void keep_own_shard(Plan& plan, const Request& request) {
+  plan.shard = describe_shards(plan.batches, request.seed, request.shards)[request.shard - 1];
+  std::vector<Batch> own;
+  for (const Shard::Case& planned : plan.shard->cases)
+    own.push_back(std::move(plan.batches[planned.number - 1]));
+  plan.batches = std::move(own);
+}
+
 }  // namespace
+
+std::vector<Batch> outline_sweep(const Request& request) {
+  const std::vector<Kernel> kernels = select_kernels(request.kernels);
+  const VariantChoice choice(request, kernels);
+  std::vector<Batch> batches = plan_cases(request, kernels);
+  chosen_knobs(request);  // refused here, and not in every task
+  for (const Kernel& kernel : kernels)
+    if (!kernel.is_built()) throw UsageError(kernel.name() + " is not built: run make");
+  complete_batches(batches, request, choice, false);
+  return batches;
+}
 
 Plan make_plan(const Request& request, Devices& devices) {
   const std::vector<Kernel> kernels = select_kernels(request.kernels);
   const VariantChoice choice(request, kernels);
   Plan plan{plan_cases(request, kernels), chosen_knobs(request), choice.baseline()};
-  // At once, before anything is compiled. Ranks may share a case that fits no single machine.
-  for (const Batch& batch : plan.batches)
-    if (request.ranks.empty() && batch.kernel.is_built())
-      require_host_memory(batch.kernel, batch.type, batch.cases.back().sizes);
-  if (!request.save_folder.empty()) require_one_case_a_kernel(plan.batches);
-
-  const Compilation compilation(plan.batches, choice, request.compilers);
-  if (!request.has_sizes() && request.save_folder.empty()) add_baked_cases(plan.batches, compilation);
+  // A case need not fit this machine if it is another shard's, or is spread over ranks.
+  const Compilation compilation = complete_batches(plan.batches, request, choice, request.ranks.empty() && request.shards == 0);
+  if (request.shards > 0) keep_own_shard(plan, request);
 
   for (Batch& batch : plan.batches) {
     const bool too_slow = batch.cases.back().problem.classic_seconds() > longest_classic_seconds;
-    batch.variants = compilation.variants(batch);
     batch.references = choice.references(batch.kernel, too_slow);
     for (Variant& variant : batch.variants) {
       mark_obstacles(variant, batch, request, devices);
@@ -209,7 +238,7 @@ Plan make_plan(const Request& request, Devices& devices) {
   }
   compilation.build_cases(plan.batches, !request.check_only);
   // A whole class's warnings would bury the results.
-  if (request.own_files.size() <= 1) show_warnings(plan.batches.front());
+  if (request.own_files.size() <= 1 && !plan.batches.empty()) show_warnings(plan.batches.front());
   return plan;
 }
 

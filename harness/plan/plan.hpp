@@ -32,8 +32,13 @@ struct Plan {
   std::vector<Batch> batches;
   std::vector<KnobSettings> knob_settings;
   std::string baseline;
+  /// If the batches, which may then be none, are only part of the sweep.
+  std::optional<Shard> shard = {};
 };
 
 Plan make_plan(const Request& request, Devices& devices);
+
+/// The cases and variants of a sweep that other machines will run, whatever this one can do.
+std::vector<Batch> outline_sweep(const Request& request);
 
 }  // namespace polybench

@@ -17,6 +17,8 @@ struct Request {
   /// Shell text that starts ranks.
   std::string launcher;
   std::uint64_t seed = 1;
+  /// Both 0 for the whole sweep.
+  int shard = 0, shards = 0;
   std::vector<std::string> references;
   std::string baseline;
   Method method;

@@ -22,7 +22,7 @@ std::string median_cell(const std::optional<Timing>& timing) {
 }
 
 Row row_of(const Result& result, const Report& report) {
-  const std::optional<Limit> limit = limit_of(result, report.machine);
+  const std::optional<Limit> limit = limit_of(result, report.machine_of(result));
   const Outcome& outcome = result.outcome;
   const Timing seconds = outcome.seconds.value_or(Timing());
   const auto billions_a_second = [&](double count) {
@@ -38,6 +38,7 @@ Row row_of(const Result& result, const Report& report) {
           {"ranks", result.ranks > 0 ? std::to_string(result.ranks) : ""},
           {"knobs", csv_text(sizes_text({outcome.knobs.begin(), outcome.knobs.end()}))},
           {"device", csv_text(result.device)},
+          {"node", csv_text(report.machine_of(result).node)},
           {"cache", result.cold_cache ? "cold" : "warm"},
           {"timer", csv_text(outcome.timer)},
           {"scheduling", csv_text(outcome.scheduling)},

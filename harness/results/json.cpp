@@ -50,7 +50,7 @@ std::vector<Counter> counters_from(const Json& json) {
   return counters;
 }
 
-Json json_of(const Result& result, const Machine& machine) {
+Json json_of(const Result& result, const Report& report) {
   Json json = {{"kernel", result.kernel},
                {"variant", result.variant},
                {"type", name_of(result.type)},
@@ -72,10 +72,11 @@ Json json_of(const Result& result, const Machine& machine) {
   if (const auto seconds = result.outcome.end_to_end_seconds())
     json["end_to_end_seconds"] = *seconds;
   if (result.speedup) json["speedup"] = *result.speedup;
-  if (const auto limit = limit_of(result, machine)) {
+  if (const auto limit = limit_of(result, report.machine_of(result))) {
     json["share_of_limit"] = limit->share;
     json["bound"] = limit->bound;
   }
+  if (result.machine) json["machine"] = polybench::json_of(*result.machine);
   return json;
 }
 
@@ -89,7 +90,7 @@ Json json_of(const Machine& machine) {
     if (const Ceilings* of_gpu = ceilings_of(machine, backend))
       ceilings[backend] = json_of(*of_gpu);
   }
-  return {{"cpu", machine.cpu},
+  Json json = {{"cpu", machine.cpu},
           {"cpus", machine.cpus},
           {"caches", machine.cache_bytes},
           {"memory_bytes", machine.memory_bytes},
@@ -99,6 +100,19 @@ Json json_of(const Machine& machine) {
           {"flags", machine.flags},
           {"revision", machine.revision},
           {"ceilings", ceilings}};
+  if (!machine.node.empty()) json["node"] = machine.node;
+  return json;
+}
+
+Machine machine_from(const Json& json) {
+  const auto part = [&](const char* name) { return json.value(name, Json::object()); };
+  Machine machine{json.at("cpu"), json.value("system", ""), json.value("revision", ""), json.value("node", ""),
+                  json.value("cpus", 1), json.value("memory_bytes", 0.0), part("caches"), {}, part("compilers"), part("flags"), {}};
+  for (const auto& [backend, gpu] : part("gpus").get<std::map<std::string, Json>>())
+    machine.devices[backend] = device_from(gpu);
+  for (const auto& [backend, ceilings] : part("ceilings").get<std::map<std::string, Json>>())
+    machine.known_ceilings[ceilings_key(machine, backend)] = ceilings_from(ceilings);
+  return machine;
 }
 
 Json json_of(const Ceilings& ceilings) {
@@ -210,10 +224,11 @@ std::string to_json(const Report& report) {
   // A line a result: easy to read and to diff, where indenting would give every sample a line.
   std::string text = "{\"format\": " + std::to_string(results_format) +
                      ",\n\"machine\": " + text_of(json_of(report.machine)) +
+                     (report.shard ? ",\n\"shard\": " + text_of(json_of(*report.shard)) : "") +
                      ",\n\"baseline\": " + text_of(report.baseline) + ",\n\"results\": [";
   for (const Result& result : report.results)
     text += (&result == report.results.data() ? "\n" : ",\n") +
-            text_of(json_of(result, report.machine));
+            text_of(json_of(result, report));
   return text + "\n]}\n";
 }
 

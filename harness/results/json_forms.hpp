@@ -17,10 +17,13 @@ Json json_of(const Device& device);
 Json json_of(const Outcome& outcome);
 Json json_of(const Ceilings& ceilings);
 Json json_of(const Machine& machine);
+Json json_of(const Shard& shard);
 
 Sizes sizes_from(const Json& json);
 Device device_from(const Json& json);
 Outcome outcome_from(const Json& json);
+Machine machine_from(const Json& json);
+Shard shard_from(const Json& json);
 /// Throws unless every figure is there and is plausible.
 Ceilings ceilings_from(const Json& json);
 

@@ -52,4 +52,11 @@ Machine describe_machine() {
   return machine;
 }
 
+std::string node_name() {
+  if (const char* name = std::getenv("SLURMD_NODENAME")) return name;
+  utsname system{};
+  uname(&system);
+  return system.nodename;
+}
+
 }  // namespace polybench

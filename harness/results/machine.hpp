@@ -7,4 +7,7 @@ namespace polybench {
 /// The host, the build and the ceilings. Devices are added by whoever finds them.
 Machine describe_machine();
 
+/// Slurm's name for this machine, or else its host name.
+std::string node_name();
+
 }  // namespace polybench

@@ -65,12 +65,11 @@ class ResultsReader {
       refuse("is not a results file: it needs a machine and a list of results");
     if (!damage_.empty()) refuse(damage_);
     try {
-      rest.at("machine").at("cpu").get_to(report_.machine.cpu);
-      const Json gpus = rest.at("machine").value("gpus", Json::object());
-      for (const auto& gpu : gpus.items())
-        report_.machine.devices[gpu.key()] = device_from(gpu.value());
-    } catch (const Json::exception& error) {
-      refuse("has a damaged machine: " + cause_of(error));
+      report_.machine = machine_from(rest.at("machine"));
+      read_if_set(rest, "baseline", report_.baseline);
+      if (rest.contains("shard")) report_.shard = shard_from(rest.at("shard"));
+    } catch (const std::exception& error) {
+      refuse("has a damaged heading: " + cause_of(error));
     }
     return std::move(report_);
   }
@@ -123,7 +122,13 @@ class ResultsReader {
   /// Damage is told later, since a newer format would explain it.
   void take(const Json& json) {
     try {
-      report_.results.push_back({stored_result_from(json), text_of(json)});
+      Result result = stored_result_from(json);
+      if (json.contains("machine")) {
+        std::shared_ptr<const Machine>& machine = machines_[text_of(json.at("machine"))];
+        if (!machine) machine = std::make_shared<Machine>(machine_from(json.at("machine")));
+        result.machine = machine;
+      }
+      report_.results.push_back({std::move(result), text_of(json)});
     } catch (const std::exception& error) {
       damage_ = fmt::format("has a damaged result, number {}: {}", report_.results.size() + 1,
                             cause_of(error));
@@ -133,16 +138,28 @@ class ResultsReader {
   std::filesystem::path file_;
   StoredReport report_;
   std::string damage_;
+  std::map<std::string, std::shared_ptr<const Machine>> machines_;
 };
 
 }  // namespace
+
+void StoredReport::give_results_their_machine() {
+  const auto own = std::make_shared<Machine>(machine);
+  for (auto& [result, record] : results)
+    if (!result.machine) {
+      result.machine = own;
+      Json json = Json::parse(record);
+      json["machine"] = json_of(machine);
+      record = text_of(json);
+    }
+}
 
 StoredReport read_results(const std::filesystem::path& file) { return ResultsReader(file).read(); }
 
 std::string with_stored_fields(const std::string& record, const std::string& stored) {
   Json json = Json::parse(record), old = Json::parse(stored);
-  // The baseline or the ceilings that they came from may be gone.
-  for (const char* derived : {"speedup", "share_of_limit", "bound"})
+  // The baseline, the ceilings or the heading that they went with may be gone.
+  for (const char* derived : {"speedup", "share_of_limit", "bound", "machine"})
     old.erase(derived);
   for (const auto& field : old.items())
     if (!json.contains(field.key())) json[field.key()] = field.value();

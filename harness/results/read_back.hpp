@@ -16,9 +16,13 @@ struct StoredResult {
 };
 
 struct StoredReport {
-  /// Only the CPU and the devices.
   Machine machine;
+  std::string baseline;
+  std::optional<Shard> shard;
   std::vector<StoredResult> results;
+
+  /// For a file that is about to describe another machine.
+  void give_results_their_machine();
 };
 
 /// Throws a `UsageError` of one line for anything but a whole results file of a known format.

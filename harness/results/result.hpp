@@ -10,6 +10,7 @@
 #include "harness/api/backend.hpp"
 #include "harness/api/problem.hpp"
 #include "harness/measure/statistics.hpp"
+#include "harness/results/shard.hpp"
 
 namespace polybench {
 
@@ -74,6 +75,8 @@ struct Outcome {
   }
 };
 
+struct Machine;
+
 /// One variant on one case.
 struct Result {
   std::string kernel, variant, backend, device, compiled_with;
@@ -95,11 +98,14 @@ struct Result {
   /// The baseline's median time over this one's.
   std::optional<double> speedup;
 
+  /// Null for the machine of its report. Results of one machine share the object.
+  std::shared_ptr<const Machine> machine;
+
   int all_threads() const { return ranks > 0 ? ranks * threads : threads; }
 
   bool same_case(const Result& other) const {
     return kernel == other.kernel && type == other.type && sizes == other.sizes &&
-           seed == other.seed;
+           seed == other.seed && machine == other.machine;
   }
 };
 
@@ -115,6 +121,8 @@ struct Ceilings {
 
 struct Machine {
   std::string cpu, system, revision;
+  /// Its name, kept only in a sweep over several.
+  std::string node;
   int cpus = 0;
   double memory_bytes = 0;
   std::map<std::string, std::size_t> cache_bytes;
@@ -130,6 +138,9 @@ struct Report {
   Machine machine;
   std::string baseline;
   std::vector<Result> results;
+  std::optional<Shard> shard = {};
+
+  const Machine& machine_of(const Result& result) const { return result.machine ? *result.machine : machine; }
 };
 
 }  // namespace polybench

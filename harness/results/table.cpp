@@ -37,7 +37,7 @@ Cells cells_of(const Result& result, std::span<const Result> of_case, const Repo
   const std::optional<double> spread = seconds.spread(), cycles = outcome.cycles();
   const std::optional<double> with_copies = outcome.end_to_end_seconds();
   const std::optional<Timing>& on_device = outcome.device_seconds;
-  const std::optional<Limit> limit = limit_of(result, report.machine);
+  const std::optional<Limit> limit = limit_of(result, report.machine_of(result));
   std::string device_speedup;
   if (const Result* base = baseline_of(result, of_case, report.baseline))
     if (const auto& base_time = base->outcome.device_seconds; base_time && on_device)
@@ -88,9 +88,26 @@ std::string conditions_text(const std::vector<Result>& results) {
                    line("Memory", memories, "pageable"));
 }
 
+/// Only where there are several machines.
+std::string place_text(const Result& result, const Report& report) {
+  const Machine& machine = report.machine_of(result);
+  return !machine.node.empty() ? ", on " + machine.node : result.machine ? ", on " + machine.cpu : "";
+}
+
+/// Each kind of machine once.
+std::string machines_text(const Report& report) {
+  std::set<const Machine*> seen = {nullptr};
+  std::string text = machine_text(report.machine);
+  for (const Result& result : report.results)
+    if (seen.insert(result.machine.get()).second)
+      if (const std::string other = machine_text(*result.machine); text.find(other) == std::string::npos)
+        text += other;
+  return printable(text);
+}
+
 std::string missing_ceilings_text(const Report& report) {
   const bool are_missing = std::ranges::any_of(report.results, [&](const Result& result) {
-    return result.outcome.seconds && !ceilings_of(report.machine, result.backend);
+    return result.outcome.seconds && !ceilings_of(report.machine_of(result), result.backend);
   });
   return are_missing
              ? "Ceilings: not measured; polybench devices --measure adds the share of the limit\n"
@@ -121,10 +138,10 @@ std::string to_table(const Report& report) {
       rows.push_back(cells_of(result, of_case, report));
       if (result.speedup) speedups[label_of(result, of_case)].push_back(*result.speedup);
     }
-    table.add_line("\n" + case_text(of_case[0]));
+    table.add_line("\n" + case_text(of_case[0]) + place_text(of_case[0], report));
     add_filled_columns(table, rows);
   }
-  return machine_text(report.machine) + missing_ceilings_text(report) +
+  return machines_text(report) + missing_ceilings_text(report) +
          conditions_text(report.results) + table.text() + counters_text(report.results) +
          means_text(speedups, report.baseline) + skipped_text(report.results) +
          faults_text(report.results);

@@ -73,7 +73,7 @@ void Ledger::add(const Place& place, Result result) {
 void Ledger::set_speedup(Result& result, const std::vector<std::size_t>& of_case) const {
   std::vector<Result> of_baseline;
   for (const std::size_t number : of_case)
-    if (entries_[number].result.variant == baseline_)
+    if (entries_[number].result.variant == baseline_ && entries_[number].result.machine == result.machine)
       of_baseline.push_back(entries_[number].result);
   const Result* base = baseline_of(result, of_baseline, baseline_);
   if (base && base->outcome.seconds && result.outcome.seconds)

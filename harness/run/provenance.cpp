@@ -24,14 +24,13 @@ std::string threading_environment() {
   return join({settings.begin(), settings.end()});
 }
 
-/// As by a batch system at its time limit, or for want of memory.
+}  // namespace
+
 bool was_ended_from_outside(const Outcome& outcome) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP})
     if (outcome.reason.ends_with(strsignal(number))) return true;
   return outcome.reason.starts_with("killed");
 }
-
-}  // namespace
 
 Provenance::Provenance(const Request& request)
     : request_(request), environment_(threading_environment()) {}

@@ -6,6 +6,9 @@
 
 namespace polybench {
 
+/// As by a batch system at its time limit, or for want of memory.
+bool was_ended_from_outside(const Outcome& outcome);
+
 /// A provenance is SETUP-CHOICES. The setup stands for the compiled code of the variant, the
 /// kernel, the reference and the harness, and for the case, threads, device and method. The choices
 /// are those that matter only to some outcomes: knobs that the variant has, and a failure's

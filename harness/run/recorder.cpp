@@ -12,17 +12,19 @@ void Recorder::begin_variant(std::size_t variant_number) {
   recorded_.clear();
 }
 
+std::optional<Result> Recorder::holding(const Variant& variant, const Assignment& assignment) const {
+  for (const Result& earlier : run_.ledger.earlier_like(result_of(variant, assignment, {})))
+    if (run_.provenance.still_holds(earlier, assignment.setup, assignment.knobs)) return earlier;
+  return std::nullopt;
+}
+
 bool Recorder::keep_earlier(const Variant& variant, const Assignment& assignment) {
-  const Result wanted = result_of(variant, assignment, {});
-  for (Result& earlier : run_.ledger.earlier_like(wanted))
-    if (run_.provenance.still_holds(earlier, assignment.setup, assignment.knobs)) {
-      earlier.sizes = wanted.sizes;
-      if (is_news(assignment, earlier))
-        run_.last_words.unless_interrupted(
-            [&] { run_.ledger.keep(next_place(assignment), earlier); });
-      return true;
-    }
-  return false;
+  std::optional<Result> earlier = holding(variant, assignment);
+  if (!earlier || earlier->machine != machine_) return false;
+  earlier->sizes = batch_.cases[assignment.case_number].sizes;
+  if (is_news(assignment, *earlier))
+    run_.last_words.unless_interrupted([&] { run_.ledger.keep(next_place(assignment), earlier.value()); });
+  return true;
 }
 
 void Recorder::record(const Variant& variant, const Assignment& assignment,
@@ -76,6 +78,7 @@ Result Recorder::result_of(const Variant& variant, const Assignment& assignment,
   result.operations = planned.problem.operations;
   result.compulsory_bytes = planned.problem.compulsory_bytes;
   result.outcome = outcome;
+  result.machine = machine_;
   return result;
 }
 

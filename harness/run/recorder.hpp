@@ -40,6 +40,10 @@ class Recorder {
   void begin_variant(std::size_t variant_number);
   void name_reference(std::string name) { reference_name_ = std::move(name); }
 
+  /// The result of an earlier run, on whatever machine, that still holds.
+  std::optional<Result> holding(const Variant& variant, const Assignment& assignment) const;
+  /// All results of this batch are those of another machine.
+  void settle_on(std::shared_ptr<const Machine> machine) { machine_ = std::move(machine); }
   /// Says whether an earlier run left a result that still holds, and if so takes that.
   bool keep_earlier(const Variant& variant, const Assignment& assignment);
   void record(const Variant& variant, const Assignment& assignment, const Outcome& outcome);
@@ -57,6 +61,7 @@ class Recorder {
   std::size_t number_, variant_number_ = 0;
   std::string reference_name_, shown_output_;
   std::set<std::string> recorded_;
+  std::shared_ptr<const Machine> machine_;
 };
 
 }  // namespace polybench

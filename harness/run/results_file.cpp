@@ -14,10 +14,11 @@ std::string json_opening(const Report& heading) {
   return text.substr(0, text.rfind('[') + 1);
 }
 
-std::string json_record(Report heading, const Result& result) {
-  const std::size_t start = json_opening(heading).size();
-  heading.results = {result};
-  const std::string text = to_json(heading);
+std::string json_record(const Report& heading, const Result& result) {
+  Report alone{heading.machine, heading.baseline, {}};
+  const std::size_t start = json_opening(alone).size();
+  alone.results = {result};
+  const std::string text = to_json(alone);
   return trimmed(std::string_view(text).substr(start, text.rfind(']') - start));
 }
 
@@ -70,7 +71,7 @@ void ResultsFile::finish(std::string text) {
 }
 
 std::string to_json(const Report& report, const std::vector<std::string>& records) {
-  const Report heading{report.machine, report.baseline, {}};
+  const Report heading{report.machine, report.baseline, {}, report.shard};
   std::string text = json_opening(heading);
   for (std::size_t number = 0; number < records.size(); number++) {
     const std::string record = json_record(heading, report.results[number]);

@@ -23,6 +23,7 @@ class BatchRunner {
         recorder_(run, number) {}
 
   void run() {
+    recorder_.settle_on(machine_with_all_results());
     // The variant that is the others' reference needs another one, so it goes last.
     std::vector<std::size_t> order(batch_.variants.size());
     std::ranges::generate(order, [next = 0]() mutable { return next++; });
@@ -40,6 +41,21 @@ class BatchRunner {
   }
 
  private:
+  /// Times of different machines must not be compared, so a case that another machine left half
+  /// done is measured again, whole.
+  std::shared_ptr<const Machine> machine_with_all_results() {
+    std::shared_ptr<const Machine> machine;
+    for (const Variant& variant : batch_.variants) {
+      if (!variant.usable() || !built_for(variant, 0).usable()) continue;
+      for (const Assignment& assignment : assign(built_for(variant, 0), 0, 1)) {
+        const std::optional<Result> earlier = recorder_.holding(variant, assignment);
+        if (!earlier || !earlier->machine || (machine && machine != earlier->machine)) return nullptr;
+        machine = earlier->machine;
+      }
+    }
+    return machine;
+  }
+
   void run_variant(const Variant& variant) {
     if (!variant.usable())
       return recorder_.record(variant, {batch_.cases.size() - 1}, outcome_of_unusable(variant));

@@ -1,0 +1,55 @@
+#include "harness/cluster/parts_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "harness/run/results_file.hpp"
+#include "harness/support/files.hpp"
+
+namespace polybench {
+
+PartsFolder::PartsFolder(const std::filesystem::path& output)
+    : path_(output.parent_path() / (output.stem().string() + "-parts")) {}
+
+std::filesystem::path PartsFolder::part(int number) const {
+  return path_ / fmt::format("{}.json", number);
+}
+
+PartsFolder::Submission PartsFolder::last_submission() const {
+  Submission last;
+  std::istringstream(read_text(path_ / "submission")) >> last.tasks >> last.sweep >> last.setup >> last.job;
+  if (last.tasks < 0 || last.tasks > most_shards) return {};
+  return last;
+}
+
+void PartsFolder::note(const Submission& submission) const {
+  replace_file(path_ / "submission", fmt::format("{} {} {} {}\n", submission.tasks, submission.sweep,
+                                                 submission.setup, submission.job));
+}
+
+bool PartsFolder::is_finished(int number) const {
+  return exists(part(number)) && read_results(part(number)).shard.value_or(Shard()).finished;
+}
+
+void PartsFolder::expect(const Shard& shard) const {
+  create_directories(path_);
+  const StoredReport earlier = exists(part(shard.number)) ? read_results(part(shard.number)) : StoredReport();
+  Report report{earlier.machine, earlier.baseline, {}, shard};
+  std::vector<std::string> records;
+  for (const StoredResult& stored : earlier.results) {
+    report.results.push_back(stored.result);
+    records.push_back(stored.record);
+  }
+  replace_file(part(shard.number), to_json(report, records));
+}
+
+void PartsFolder::clear() const {
+  for (int number = last_submission().tasks; number > 0; number--) {
+    remove(part(number));
+    remove(part(number).replace_extension(".log"));
+  }
+  remove(path_ / "submission");
+}
+
+}  // namespace polybench
