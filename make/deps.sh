@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [lint]
+# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [slurm] [lint]
 # Without root, the libraries that the harness cannot do without are unpacked into the build folder.
 set -euo pipefail
 
@@ -19,6 +19,9 @@ if [[ $wanted == *" test "* ]]; then
 fi
 if [[ $wanted == *" full "* ]]; then
   optional+=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+fi
+# Not for every tester, since these packages start services.
+if [[ $wanted == *" full "* || $wanted == *" slurm "* ]]; then
   optional+=(slurmctld slurmd slurm-client munge)
 fi
 if [[ $wanted == *" lint "* ]]; then

@@ -64,8 +64,8 @@ template <class T> class Multiplier {
 
   /// C ← αAB + βC in one part of C. With β = 0, C is not read. gemm/left.hpp has the kinds of A.
   template <class Left>
-  [[gnu::noinline]] void multiply(Scaling<T> scaling, Left A, Operand<T> B, Matrix<T> C,
-                                  Part part, int thread = omp_get_thread_num()) const {
+  [[gnu::noinline]] void multiply(Scaling<T> scaling, Left A, Operand<T> B, Matrix<T> C, Part part,
+                                  int thread = omp_get_thread_num()) const {
     if (part.size() == 0) return;
     const Index depth = blocking_.depth(B.rows()), width = blocking_.width(part.cols(), depth);
     const auto block_at = [&](Index k, Index j) {
@@ -78,8 +78,7 @@ template <class T> class Multiplier {
         const Matrix<const T> upcoming = k + depth < B.rows()     ? block_at(k + depth, j).stored
                                          : j + width < part.right ? block_at(0, j + width).stored
                                                                   : Matrix<const T>();
-        const gemm_core::Panels<T> packed{blocks_[thread],
-                                          block.rows() * gemm_core::tile_cols<T>};
+        const gemm_core::Panels<T> packed{blocks_[thread], block.rows() * gemm_core::tile_cols<T>};
         gemm_core::pack(block, packed);
         const Part columns{part.top, part.bottom, j, j + block.cols(), part.cells};
         gemm_core::multiply_block(A, {k, block.rows()}, packed, scaling, C, columns.trimmed(),

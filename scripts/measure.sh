@@ -4,10 +4,11 @@
 #   scripts/measure.sh gpu FOLDER      the CUDA variants at LARGE, EXTRALARGE and HUGE
 #   scripts/measure.sh cpu FOLDER      the CPU variants on all cores from SMALL to LARGE, and on fewer
 #   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
+#   scripts/measure.sh ranks FOLDER    starpu beside openmp, and its traffic and memory on more ranks
 set -uo pipefail
 
-if (($# != 2)) || [[ ! $1 =~ ^(gpu|cpu|polly)$ ]]; then
-  echo "usage: $0 gpu|cpu|polly FOLDER" >&2
+if (($# != 2)) || [[ ! $1 =~ ^(gpu|cpu|polly|ranks)$ ]]; then
+  echo "usage: $0 gpu|cpu|polly|ranks FOLDER" >&2
   exit 2
 fi
 folder=$2
@@ -50,11 +51,17 @@ polly() {
     --cflags="-fopenmp -mllvm -polly -mllvm -polly-parallel -mllvm -polly-omp-backend=LLVM -mllvm -polly-vectorizer=stripmine"
 }
 
+ranks() {
+  measure ranks gemm cholesky lu --variant openmp,starpu --reference blas --dataset EXTRALARGE --ranks 1,2 --repeat 15
+  measure ranks gemm cholesky lu --variant starpu --dataset HUGE --ranks 1,2,4,9 --threads 1 --repeat 1
+}
+
 mkdir -p "$folder" || exit 2
 "$polybench" devices --measure || exit
 case $1 in
   gpu) gpu ;;
   cpu) cpu ;;
   polly) polly ;;
+  ranks) ranks ;;
 esac
 exit "$status"

@@ -1,4 +1,5 @@
-// The back end `starpu`: the CPU's memory, StarPU's workers, and MPI for the harness's own messages.
+// The back end `starpu`: the CPU's memory, StarPU's workers, and MPI for the harness's own
+// messages.
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -30,7 +31,8 @@ class StarpuBackend final : public CpuBackend, Ranks {
     setenv("OMPI_MCA_mpi_yield_when_idle", "1", 0);
     int support = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &support);
-    if (support < MPI_THREAD_MULTIPLE) throw std::runtime_error("this MPI does not support threads");
+    if (support < MPI_THREAD_MULTIPLE)
+      throw std::runtime_error("this MPI does not support threads");
     MPI_Comm_dup(MPI_COMM_WORLD, &all_);
     MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host_);
     return *this;

@@ -61,7 +61,8 @@ class Context : public openmp::Context {
   template <class Work, class... Elements>
   void submit(const char* name, int priority, Work work, Tile<Elements>... tiles) {
     static Codelet<Work, Elements...> kind(name);
-    starpu_data_descr uses[] = {{tiles.handle, std::is_const_v<Elements> ? STARPU_R : STARPU_RW}...};
+    starpu_data_descr uses[] = {
+        {tiles.handle, std::is_const_v<Elements> ? STARPU_R : STARPU_RW}...};
     if (starpu_mpi_task_insert(MPI_COMM_WORLD, &kind.codelet, STARPU_DATA_MODE_ARRAY, uses,
                                int{sizeof...(tiles)}, STARPU_VALUE, &work, sizeof work,
                                STARPU_PRIORITY, priority, 0) != 0)

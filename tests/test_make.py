@@ -16,7 +16,16 @@ QUICK = ["DATASET=MINI", "VARIANT=seq,openmp-simple", "ARGS=--repeat 1 --format 
 @pytest.fixture(scope="module")
 def atax(tmp_path_factory):
     top = tmp_path_factory.mktemp("make") / "my course"
-    for part in ("make", "harness", "utilities", "openmp", "cuda", FOLDER, "stencils/jacobi-2d"):
+    for part in (
+        "make",
+        "harness",
+        "utilities",
+        "openmp",
+        "cuda",
+        "starpu",
+        FOLDER,
+        "stencils/jacobi-2d",
+    ):
         shutil.copytree(ROOT / part, top / part)
     shutil.copy(ROOT / "Makefile", top)
     # The harness takes most of a minute to build, and is the same as the one under test.

@@ -153,6 +153,25 @@ def test_scaling_copies_and_roofline(sweep):
     assert points(roofline, "cuda")[0] == pytest.approx([0.5, 0.4 / 160e-6])
 
 
+def test_ranks_scale_apart_from_threads(tmp_path):
+    teams = {(1, 1): 8e-3, (1, 2): 5e-3, (2, 2): 2.5e-3, (4, 2): 2e-3}
+    results = [
+        result("starpu", seconds, ranks=ranks, threads=threads, bytes_sent=(ranks - 1) * 1e6)
+        for (ranks, threads), seconds in teams.items()
+    ]
+    sections = sections_of(write(tmp_path / "ranks.json", results))
+    by_threads, by_ranks = (drawn(sections[name].charts[0]) for name in ("threads", "ranks"))
+    assert points(by_threads, "starpu").ravel() == pytest.approx([1, 1, 2, 1.6])
+    assert points(by_ranks, "starpu").ravel() == pytest.approx([1, 1, 2, 2, 4, 2.5])
+    assert by_ranks.get_xlabel() == "ranks"
+    assert sections["ranks"].tables[0].rows[-1][3:7] == [
+        "starpu (4 ranks × 2 threads)",
+        "2.50×",
+        "62%",
+        "3.00 MB",
+    ]
+
+
 def test_files_are_merged_but_machines_are_not(tmp_path):
     before = write(tmp_path / "before.json", [result(), result("mine", 5e-4)])
     after = write(tmp_path / "after.json", [result("mine", 2.5e-4)])

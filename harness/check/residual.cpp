@@ -106,10 +106,9 @@ Verdict judge_residual(const Identity& identity, const std::vector<TiledArray>& 
     const double error = error_of(found[row], wanted.at(row));
     verdict.error = std::max(verdict.error, error);
     if (error > tolerance && wrong++ == 0)
-      verdict.fault =
-          fmt::format("row {} of {} leaves a residual of {:.3g}, where {:.3g} is allowed", row,
-                      arrays[identity.of_outputs.factors.front().array].array().name, error,
-                      tolerance);
+      verdict.fault = fmt::format(
+          "row {} of {} leaves a residual of {:.3g}, where {:.3g} is allowed", row,
+          arrays[identity.of_outputs.factors.front().array].array().name, error, tolerance);
   }
   if (wrong > 0) verdict.fault += fmt::format(" ({} of {} rows wrong)", wrong, found.size());
   // Sums can differ between ranks in their last bit, and the ranks must not part ways over that.

@@ -71,9 +71,8 @@ std::string TiledArray::find_change() const {
   std::string change;
   each_stored_row([&]<class T>(Cell first, Vector<T> row) {
     for (Index j = 0; j < row.size() && change.empty(); j++)
-      if (const T input = input_at<T>(first, j);
-          !std::ranges::equal(std::as_bytes(std::span(&input, 1)),
-                              std::as_bytes(std::span(&row[j], 1))))
+      if (const T input = input_at<T>(first, j); !std::ranges::equal(
+              std::as_bytes(std::span(&input, 1)), std::as_bytes(std::span(&row[j], 1))))
         change = fmt::format("it changed the input {}[{}][{}]", array_.name, first.i, first.j + j);
   });
   return change;

@@ -20,7 +20,8 @@ void add_case_options(CLI::App& command, Request& request) {
            "MINI, SMALL, MEDIUM, LARGE, EXTRALARGE or HUGE");
   add_list(command, "--size", request.sizes, "N=V,M=V", "Overrides sizes; N=100,200 runs both");
   add_list(command, "--type", request.types, "A,B", "float or double");
-  add_list(command, "--threads", request.threads, "N,N", "Threads of the OpenMP variants, and of each rank")
+  add_list(command, "--threads", request.threads, "N,N",
+           "Threads of the OpenMP variants, and of each rank")
       ->transform(whole_number(1, most_threads));
   add_list(command, "--ranks", request.ranks, "N,N", "MPI ranks of the starpu variants")
       ->transform(whole_number(1, most_ranks));
@@ -45,7 +46,8 @@ void add_process_options(CLI::App& command, Request& request) {
   command.add_flag_callback(
       "--no-guard-zones", [&request] { request.method.guard_zones = false; },
       "Arrays of exact size, so that a sanitizer sees every stray access");
-  command.add_option("--save-arrays", request.save_folder, "Write inputs and outputs as .npy files")
+  command
+      .add_option("--save-arrays", request.save_folder, "Write inputs and outputs as .npy files")
       ->type_name("DIR");
   command.add_option("--cc", request.compilers.cc, "Another compiler for seq and your .c files")
       ->type_name("PROGRAM");

@@ -107,7 +107,7 @@ void apply_items(CLI::App& command, const std::vector<CLI::ConfigItem>& items) {
     if (!seen.insert(item.fullname()).second) throw UsageError(item.name + " is given twice");
     unfold_table(item);
     if (!item.parents.empty() && item.parents != std::vector{command.get_name()} &&
- !(command.get_name() == "submit" && item.parents == std::vector<std::string>{"run"}))
+        !(command.get_name() == "submit" && item.parents == std::vector<std::string>{"run"}))
       throw UsageError(fmt::format("unknown table [{}]: keys stand at the top, or under [{}]",
                                    join(item.parents, "."), command.get_name()));
     const std::string key = option_name(item.name, keys);

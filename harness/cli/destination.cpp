@@ -10,7 +10,8 @@ namespace polybench {
 void Destination::add_options_to(CLI::App& command) {
   command.add_option("--format", format, "Of standard output, or of the --output file")
       ->type_name("table|json|csv");
-  command.add_option("-o,--output", file, "Keep the results in this file; the table is still shown")
+  command
+      .add_option("-o,--output", file, "Keep the results in this file; the table is still shown")
       ->type_name("FILE");
   command.add_flag("--overwrite", overwrite, "Replace that file if it exists");
 }

@@ -19,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A folder stands for its JSON files, other than the one that is being written.
-std::vector<fs::path> files_to_merge(const std::vector<std::string>& given, const fs::path& output) {
+std::vector<fs::path> files_to_merge(const std::vector<std::string>& given,
+                                     const fs::path& output) {
   std::vector<fs::path> files;
   for (const fs::path path : given) {
     if (!is_directory(path)) {
@@ -42,12 +43,16 @@ std::vector<fs::path> files_to_merge(const std::vector<std::string>& given, cons
 Command::Action set_up_merge(CLI::App& options) {
   auto given = std::make_shared<std::vector<std::string>>();
   auto destination = std::make_shared<Destination>();
-  options.add_option("parts", *given, "Results files, or folders of them")->type_name("FILE")->required();
+  options.add_option("parts", *given, "Results files, or folders of them")
+      ->type_name("FILE")
+      ->required();
   destination->add_options_to(options);
   return [=] { return merge_into(*destination, files_to_merge(*given, destination->file)); };
 }
 
-const RegisteredCommand merge_command({"merge", "Join the parts of a sweep, and name what is missing", 35, set_up_merge});
+const RegisteredCommand merge_command({"merge",
+                                       "Join the parts of a sweep, and name what is missing", 35,
+                                       set_up_merge});
 
 }  // namespace
 
@@ -65,8 +70,9 @@ ExitStatus merge_into(const Destination& destination, const std::vector<fs::path
     write_all(STDOUT_FILENO, destination.file.empty() ? text : as("table"));
   }
   if (!merged.missing.empty()) {
-    warn(printable("missing; the same submit, or run --shard with --resume, measures only this:\n  " +
-                   join(merged.missing, "\n  ")));
+    warn(printable(
+        "missing; the same submit, or run --shard with --resume, measures only this:\n  " +
+        join(merged.missing, "\n  ")));
     return something_wrong;
   }
   if (std::ranges::any_of(results, ends_job, &Result::outcome)) return something_wrong;

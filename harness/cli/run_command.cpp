@@ -27,17 +27,23 @@ namespace fs = std::filesystem;
 void add_shard_option(CLI::App& command, Request& request) {
   const auto take = [&request](const std::string& text) {
     std::vector<std::string> numbers = split(text, '/');
-    const auto is_bad = [](std::string& number) { return !whole_number(1, most_shards)(number).empty(); };
-    if (numbers.size() != 2 || std::ranges::any_of(numbers, is_bad) || std::stoi(numbers[0]) > std::stoi(numbers[1]))
-      throw UsageError(printable(fmt::format("--shard needs I/N with I from 1 to N, and N at most {}, not '{}'", most_shards, text)));
+    const auto is_bad = [](std::string& number) {
+      return !whole_number(1, most_shards)(number).empty();
+    };
+    if (numbers.size() != 2 || std::ranges::any_of(numbers, is_bad) ||
+        std::stoi(numbers[0]) > std::stoi(numbers[1]))
+      throw UsageError(printable(fmt::format(
+          "--shard needs I/N with I from 1 to N, and N at most {}, not '{}'", most_shards, text)));
     request.shard = std::stoi(numbers[0]);
     request.shards = std::stoi(numbers[1]);
   };
-  command.add_option_function<std::string>("--shard", take, "Only the I-th of N parts of the cases")->type_name("I/N");
+  command
+      .add_option_function<std::string>("--shard", take, "Only the I-th of N parts of the cases")
+      ->type_name("I/N");
 }
 
-/// A shard may go on on another node, and its earlier results then keep their own machine. Any other
-/// file describes one machine, of whose devices this run may not use all.
+/// A shard may go on on another node, and its earlier results then keep their own machine. Any
+/// other file describes one machine, of whose devices this run may not use all.
 void merge_machines(Machine& machine, StoredReport& stored, const std::string& file) {
   const Machine& earlier = stored.machine;
   if (stored.results.empty()) return;
@@ -147,7 +153,8 @@ ExitStatus run_request(const Request& request, const Destination& destination) {
   }
   const std::vector<const Result*> results = ledger.asked_for();
   if (heading.shard)
-    heading.shard->finished = std::ranges::none_of(results, was_ended_from_outside, &Result::outcome);
+    heading.shard->finished =
+        std::ranges::none_of(results, was_ended_from_outside, &Result::outcome);
   conclude();
 
   if (plan.batches.empty()) {

@@ -54,7 +54,8 @@ class SubmitCommand {
     const PartsFolder folder(destination_.file);
     const PartsFolder::Submission last = folder.last_submission();
     if (last.tasks == 0) destination_.require_fit();
-    Submission submission(request_, arguments_of(of_run_), wishes(), folder, destination_.overwrite);
+    Submission submission(request_, arguments_of(of_run_), wishes(), folder,
+                          destination_.overwrite);
     const ArrayJob& job = submission.job();
     if (job.tasks.empty()) warn("nothing is left to run");
     if (is_dry_run_) {
@@ -64,7 +65,8 @@ class SubmitCommand {
 
     if (!job.tasks.empty()) {
       require_slurm();
-      const std::string id = is_queued(last.job) ? go_on_with(last.job, submission.is_like(last)) : submission.send();
+      const std::string id =
+          is_queued(last.job) ? go_on_with(last.job, submission.is_like(last)) : submission.send();
       warn(printable(fmt::format("job {} has {} of {} tasks, with their logs in {}", id,
                                  job.tasks.size(), submission.shards(), folder.path().string())));
       if (!waits_) {
@@ -85,9 +87,13 @@ class SubmitCommand {
     command_.add_option("--tasks", wishes_.tasks, "Of the job array; by default 16, or one a case")
         ->type_name("N")
         ->transform(whole_number(1, most_shards));
-    for (const auto& [name, form] : {std::pair{"--partition", "NAME"}, {"--gpus", "N"}, {"--time", "HH:MM:SS"}, {"--account", "NAME"}})
+    for (const auto& [name, form] : {std::pair{"--partition", "NAME"},
+                                     {"--gpus", "N"},
+                                     {"--time", "HH:MM:SS"},
+                                     {"--account", "NAME"}})
       command_.add_option(name, passed_on_[name], "As in sbatch, for each task")->type_name(form);
-    command_.add_option("--sbatch", wishes_.options, "Any other option of sbatch: --sbatch=--mem=8G")
+    command_
+        .add_option("--sbatch", wishes_.options, "Any other option of sbatch: --sbatch=--mem=8G")
         ->allow_extra_args(false)
         ->type_name("OPTION");
     command_.add_flag("--shared", wishes_.shares_nodes, "Let other jobs use a task's node");
@@ -102,13 +108,15 @@ class SubmitCommand {
     return wishes;
   }
 
-  static bool is_queued(const std::string& job) { return !job.empty() && queued_tasks(job).count() > 0; }
+  static bool is_queued(const std::string& job) {
+    return !job.empty() && queued_tasks(job).count() > 0;
+  }
 
   /// Two jobs on one sweep would measure the same cases twice.
   std::string go_on_with(const std::string& job, bool is_same_work) const {
     if (!waits_ || !is_same_work)
-      throw UsageError(fmt::format("job {0} is still at work on this sweep: {1}, or scancel {0}", job,
-                                   is_same_work ? "add --wait" : "let it end"));
+      throw UsageError(fmt::format("job {0} is still at work on this sweep: {1}, or scancel {0}",
+                                   job, is_same_work ? "add --wait" : "let it end"));
     return job;
   }
 
@@ -133,7 +141,9 @@ Command::Action set_up_submit(CLI::App& options) {
   };
 }
 
-const RegisteredCommand submit_command({"submit", "As run, but spread over the nodes of a Slurm cluster", 34, set_up_submit});
+const RegisteredCommand submit_command({"submit",
+                                        "As run, but spread over the nodes of a Slurm cluster", 34,
+                                        set_up_submit});
 
 }  // namespace
 }  // namespace polybench

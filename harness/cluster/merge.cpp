@@ -21,13 +21,15 @@ std::string case_name(const Result& result) {
 std::vector<std::string> gaps_in(const Shard& shard, const std::vector<StoredResult>& results) {
   std::set<std::pair<std::string, std::string>> done, cut_short;
   for (const auto& [result, record] : results)
-    (was_ended_from_outside(result.outcome) ? cut_short : done).emplace(case_name(result), result.variant);
+    (was_ended_from_outside(result.outcome) ? cut_short : done)
+        .emplace(case_name(result), result.variant);
 
   std::vector<std::string> gaps;
   for (const Shard::Case& planned : shard.cases) {
     std::vector<std::string> variants;
     for (const std::string& variant : planned.variants)
-      if (const std::pair key(planned.name(), variant); !done.contains(key) || cut_short.contains(key))
+      if (const std::pair key(planned.name(), variant);
+          !done.contains(key) || cut_short.contains(key))
         variants.push_back(variant);
     if (!variants.empty()) gaps.push_back(fmt::format("{}: {}", planned.name(), join(variants)));
   }
@@ -52,7 +54,8 @@ class Merger {
     if (cases_.entries().empty()) machine_ = shared(file.machine);
     if (!file.results.empty()) baselines_.insert(file.baseline);
 
-    std::map<const Machine*, std::shared_ptr<const Machine>> machines = {{nullptr, shared(file.machine)}};
+    std::map<const Machine*, std::shared_ptr<const Machine>> machines = {
+        {nullptr, shared(file.machine)}};
     for (StoredResult& stored : file.results) {
       std::shared_ptr<const Machine>& machine = machines[stored.result.machine.get()];
       if (!machine) machine = shared(*stored.result.machine);
@@ -74,7 +77,8 @@ class Merger {
       }
     compute_speedups(merged.report, baselines_.size() == 1 ? *baselines_.begin() : "");
     if (replaced_ > 0)
-      warn(fmt::format("{} results were measured again in a later file, whose own stand", replaced_));
+      warn(fmt::format("{} results were measured again in a later file, whose own stand",
+                       replaced_));
     return merged;
   }
 
@@ -95,7 +99,8 @@ class Merger {
     return known;
   }
 
-  void add(StoredResult stored, const std::shared_ptr<const Machine>& machine, std::size_t case_number) {
+  void add(StoredResult stored, const std::shared_ptr<const Machine>& machine,
+           std::size_t case_number) {
     Result& result = stored.result;
     result.machine = machine == machine_ ? nullptr : machine;
     Case& of_case = cases_[fmt::format("{} {} {} {} {}", case_name(result), result.seed,
@@ -114,7 +119,9 @@ class Merger {
     for (const auto& [digest, sweep] : sweeps_)
       for (int number = 1; number <= sweep.shards; number++) {
         const auto gaps = sweep.gaps.find(number);
-        for (const std::string& gap : gaps == sweep.gaps.end() ? std::vector<std::string>{"its file was not given"} : gaps->second)
+        for (const std::string& gap : gaps == sweep.gaps.end()
+                                          ? std::vector<std::string>{"its file was not given"}
+                                          : gaps->second)
           lines.push_back(fmt::format("shard {}/{}: {}", number, sweep.shards, gap));
       }
     return lines;

@@ -18,14 +18,16 @@ std::filesystem::path PartsFolder::part(int number) const {
 
 PartsFolder::Submission PartsFolder::last_submission() const {
   Submission last;
-  std::istringstream(read_text(path_ / "submission")) >> last.tasks >> last.sweep >> last.setup >> last.job;
+  std::istringstream(read_text(path_ / "submission")) >> last.tasks >> last.sweep >> last.setup >>
+      last.job;
   if (last.tasks < 0 || last.tasks > most_shards) return {};
   return last;
 }
 
 void PartsFolder::note(const Submission& submission) const {
-  replace_file(path_ / "submission", fmt::format("{} {} {} {}\n", submission.tasks, submission.sweep,
-                                                 submission.setup, submission.job));
+  replace_file(path_ / "submission",
+               fmt::format("{} {} {} {}\n", submission.tasks, submission.sweep, submission.setup,
+                           submission.job));
 }
 
 bool PartsFolder::is_finished(int number) const {
@@ -34,7 +36,8 @@ bool PartsFolder::is_finished(int number) const {
 
 void PartsFolder::expect(const Shard& shard) const {
   create_directories(path_);
-  const StoredReport earlier = exists(part(shard.number)) ? read_results(part(shard.number)) : StoredReport();
+  const StoredReport earlier =
+      exists(part(shard.number)) ? read_results(part(shard.number)) : StoredReport();
   Report report{earlier.machine, earlier.baseline, {}, shard};
   std::vector<std::string> records;
   for (const StoredResult& stored : earlier.results) {

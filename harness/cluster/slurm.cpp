@@ -52,8 +52,9 @@ std::string ArrayJob::script() const {
   if (logs.find('\\') != std::string::npos)
     throw UsageError("Slurm cannot keep its logs in a folder whose path has a backslash");
 
-  std::vector<std::string> lines = {"--job-name=polybench", "--requeue", "--open-mode=append",
-                                    sbatch_option("--output", replaced(logs, "%", "%%") + "/%a.log")};
+  std::vector<std::string> lines = {
+      "--job-name=polybench", "--requeue", "--open-mode=append",
+      sbatch_option("--output", replaced(logs, "%", "%%") + "/%a.log")};
   lines.insert(lines.end(), options.begin(), options.end());
   lines.push_back("--array=" + ranges_text(tasks));
   std::string text = "#!/bin/sh\n";
@@ -68,7 +69,8 @@ std::string ArrayJob::script() const {
 
 void require_slurm() {
   if (!run_to_end({"sh", "-c", "command -v sbatch && command -v squeue"}).succeeded)
-    throw Unavailable("sbatch was not found: submit needs Slurm; for another scheduler use run --shard");
+    throw Unavailable(
+        "sbatch was not found: submit needs Slurm; for another scheduler use run --shard");
 }
 
 void require_acceptable(const std::string& script) {
@@ -88,7 +90,9 @@ std::string submit_script(const std::string& script) {
 
 QueuedTasks queued_tasks(const std::string& job) {
   // Asking for the job by its id would fail once Slurm has forgotten it.
-  const Finished squeue = run_to_end({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "squeue", "--me", "--all", "--array", "--noheader", "--format=%F|%T|%r"});
+  const Finished squeue =
+      run_to_end({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "squeue", "--me", "--all",
+                  "--array", "--noheader", "--format=%F|%T|%r"});
   if (!squeue.succeeded) throw std::runtime_error("squeue failed: " + trimmed(squeue.output));
   QueuedTasks tasks;
   for (const std::string& line : split(squeue.output, '\n')) {

@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 constexpr int usual_tasks = 16;
 
 /// Changes whenever a finished part could have become stale.
-std::string setup_digest(const std::vector<Batch>& batches, const std::vector<std::string>& arguments) {
+std::string setup_digest(const std::vector<Batch>& batches,
+                         const std::vector<std::string>& arguments) {
   std::set<fs::path> code = {"/proc/self/exe"};
   for (const Batch& batch : batches) {
     code.insert(batch.kernel.problem_module());
@@ -35,7 +36,9 @@ std::string setup_digest(const std::vector<Batch>& batches, const std::vector<st
 
 /// Nodes and CPUs for the largest team.
 std::vector<std::string> resource_options(const Request& request, bool shares_nodes) {
-  const auto most = [](const std::vector<int>& counts) { return counts.empty() ? 1 : std::ranges::max(counts); };
+  const auto most = [](const std::vector<int>& counts) {
+    return counts.empty() ? 1 : std::ranges::max(counts);
+  };
   const int ranks = most(request.ranks), threads = most(request.threads);
   std::vector<std::string> options = {fmt::format("--ntasks={}", ranks)};
   if (threads > 1 && (shares_nodes || ranks > 1))
@@ -44,7 +47,8 @@ std::vector<std::string> resource_options(const Request& request, bool shares_no
   return options;
 }
 
-std::string task_command(const std::vector<std::string>& arguments, const PartsFolder& folder, int shards) {
+std::string task_command(const std::vector<std::string>& arguments, const PartsFolder& folder,
+                         int shards) {
   std::string command = shell_word(fs::read_symlink("/proc/self/exe")) + " run";
   for (const std::string& argument : arguments)
     command += " " + shell_word(argument);
@@ -58,14 +62,20 @@ Submission::Submission(const Request& request, const std::vector<std::string>& a
                        const SlurmWishes& wishes, const PartsFolder& folder, bool starts_anew)
     : folder_(folder), starts_anew_(starts_anew) {
   const std::vector<Batch> batches = outline_sweep(request);
-  const PartsFolder::Submission last = starts_anew ? PartsFolder::Submission() : folder.last_submission();
-  note_.tasks = std::min<std::size_t>(wishes.tasks > 0 ? wishes.tasks : last.tasks > 0 ? last.tasks : usual_tasks, batches.size());
+  const PartsFolder::Submission last =
+      starts_anew ? PartsFolder::Submission() : folder.last_submission();
+  note_.tasks = std::min<std::size_t>(wishes.tasks > 0 ? wishes.tasks
+                                      : last.tasks > 0 ? last.tasks
+                                                       : usual_tasks,
+                                      batches.size());
   shards_ = describe_shards(batches, request.seed, note_.tasks);
   note_.sweep = shards_.front().sweep;
   note_.setup = setup_digest(batches, arguments);
   if (last.tasks > 0 && last.sweep != note_.sweep)
-    throw UsageError(fmt::format("'{}' holds other cases, or another number of tasks: choose another "
-                                 "--output, or add --overwrite", folder.path().string()));
+    throw UsageError(
+        fmt::format("'{}' holds other cases, or another number of tasks: choose another "
+                    "--output, or add --overwrite",
+                    folder.path().string()));
 
   job_.options = resource_options(request, wishes.shares_nodes);
   job_.options.insert(job_.options.end(), wishes.options.begin(), wishes.options.end());

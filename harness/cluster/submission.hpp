@@ -27,7 +27,9 @@ class Submission {
   int shards() const { return note_.tasks; }
 
   /// Whether that one was for the same cases, code and options.
-  bool is_like(const PartsFolder::Submission& other) const { return !starts_anew_ && other.setup == note_.setup; }
+  bool is_like(const PartsFolder::Submission& other) const {
+    return !starts_anew_ && other.setup == note_.setup;
+  }
 
   /// Gives the job's id.
   std::string send();

@@ -20,8 +20,8 @@ TiledTrial::TiledTrial(Setup setup)
       problem_(setup_.kernel.define(setup_.type, setup_.sizes, {})),
       memory_(setup_.backend, setup_.method.guard_zones),
       workspace_(setup_.backend, memory_, setup_.threads, setup_.knobs) {
-  if (!problem_.identity || std::ranges::count(problem_.arrays, 2, &Array::rank) !=
-                                std::ssize(problem_.arrays))
+  if (!problem_.identity ||
+      std::ranges::count(problem_.arrays, 2, &Array::rank) != std::ssize(problem_.arrays))
     throw Unavailable("ranks need a kernel of matrices whose problem.hpp states an identity");
 
   // No rank has a whole array, so these only tell the views apart, and reading one crashes.
@@ -61,9 +61,9 @@ void TiledTrial::make_tiles() {
     workspace_.add_tiles(array.address, tiled.own_tiles());
   }
   const Tiling grid = tiling_of(output);
-  workspace_.note("tiles", fmt::format("{0} × {0} on a grid of {1} × {2}", side, grid.grid_rows,
-                                       grid.grid_cols)
-                               .c_str());
+  workspace_.note(
+      "tiles", fmt::format("{0} × {0} on a grid of {1} × {2}", side, grid.grid_rows, grid.grid_cols)
+                   .c_str());
 }
 
 double TiledTrial::patience_seconds() const {

@@ -121,7 +121,8 @@ std::string why_no_ranks(const Request& request) {
   return missing;
 }
 
-void mark_obstacles(Variant& variant, const Batch& batch, const Request& request, Devices& devices) {
+void mark_obstacles(Variant& variant, const Batch& batch, const Request& request,
+                    Devices& devices) {
   if (!variant.usable()) return;
   const Case& largest = batch.cases.back();
   const auto& [device, why_missing] = devices.of(variant.manifest.backend);
@@ -141,7 +142,8 @@ void mark_obstacles(Variant& variant, const Batch& batch, const Request& request
 }
 
 /// Where the user chose no sizes, a copy with its sizes baked in brings its own case.
-void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation, bool checks_memory) {
+void add_baked_cases(std::vector<Batch>& batches, const Compilation& compilation,
+                     bool checks_memory) {
   std::set<std::tuple<std::string, ElementType, Sizes>> planned;
   for (const Batch& batch : batches)
     if (batch.cases.size() == 1)
@@ -183,14 +185,16 @@ void show_warnings(const Batch& batch) {
 
 /// Fills in the batches' variants, compiled. Where `checks_memory`, a case that is too large is
 /// refused before that.
-Compilation complete_batches(std::vector<Batch>& batches, const Request& request, const VariantChoice& choice, bool checks_memory) {
+Compilation complete_batches(std::vector<Batch>& batches, const Request& request,
+                             const VariantChoice& choice, bool checks_memory) {
   for (const Batch& batch : batches)
     if (checks_memory && batch.kernel.is_built())
       require_host_memory(batch.kernel, batch.type, batch.cases.back().sizes);
   if (!request.save_folder.empty()) require_one_case_a_kernel(batches);
 
   Compilation compilation(batches, choice, request.compilers);
-  if (!request.has_sizes() && request.save_folder.empty()) add_baked_cases(batches, compilation, checks_memory);
+  if (!request.has_sizes() && request.save_folder.empty())
+    add_baked_cases(batches, compilation, checks_memory);
   for (Batch& batch : batches)
     batch.variants = compilation.variants(batch);
   return compilation;
@@ -222,7 +226,8 @@ Plan make_plan(const Request& request, Devices& devices) {
   const VariantChoice choice(request, kernels);
   Plan plan{plan_cases(request, kernels), chosen_knobs(request), choice.baseline()};
   // A case need not fit this machine if it is another shard's, or is spread over ranks.
-  const Compilation compilation = complete_batches(plan.batches, request, choice, request.ranks.empty() && request.shards == 0);
+  const Compilation compilation =
+      complete_batches(plan.batches, request, choice, request.ranks.empty() && request.shards == 0);
   if (request.shards > 0) keep_own_shard(plan, request);
 
   for (Batch& batch : plan.batches) {

@@ -91,23 +91,32 @@ Json json_of(const Machine& machine) {
       ceilings[backend] = json_of(*of_gpu);
   }
   Json json = {{"cpu", machine.cpu},
-          {"cpus", machine.cpus},
-          {"caches", machine.cache_bytes},
-          {"memory_bytes", machine.memory_bytes},
-          {"system", machine.system},
-          {"gpus", devices},
-          {"compilers", machine.compilers},
-          {"flags", machine.flags},
-          {"revision", machine.revision},
-          {"ceilings", ceilings}};
+               {"cpus", machine.cpus},
+               {"caches", machine.cache_bytes},
+               {"memory_bytes", machine.memory_bytes},
+               {"system", machine.system},
+               {"gpus", devices},
+               {"compilers", machine.compilers},
+               {"flags", machine.flags},
+               {"revision", machine.revision},
+               {"ceilings", ceilings}};
   if (!machine.node.empty()) json["node"] = machine.node;
   return json;
 }
 
 Machine machine_from(const Json& json) {
   const auto part = [&](const char* name) { return json.value(name, Json::object()); };
-  Machine machine{json.at("cpu"), json.value("system", ""), json.value("revision", ""), json.value("node", ""),
-                  json.value("cpus", 1), json.value("memory_bytes", 0.0), part("caches"), {}, part("compilers"), part("flags"), {}};
+  Machine machine{json.at("cpu"),
+                  json.value("system", ""),
+                  json.value("revision", ""),
+                  json.value("node", ""),
+                  json.value("cpus", 1),
+                  json.value("memory_bytes", 0.0),
+                  part("caches"),
+                  {},
+                  part("compilers"),
+                  part("flags"),
+                  {}};
   for (const auto& [backend, gpu] : part("gpus").get<std::map<std::string, Json>>())
     machine.devices[backend] = device_from(gpu);
   for (const auto& [backend, ceilings] : part("ceilings").get<std::map<std::string, Json>>())
@@ -165,7 +174,11 @@ Json json_of(const Device& device) {
 }
 
 Device device_from(const Json& json) {
-  Device device{json.at("name"), json.at("memory_bytes"), json.at("threaded"), {}, json.value("most_threads_a_rank", 0)};
+  Device device{json.at("name"),
+                json.at("memory_bytes"),
+                json.at("threaded"),
+                {},
+                json.value("most_threads_a_rank", 0)};
   for (const auto& detail : json.items())
     if (detail.key() != "name" && detail.value().is_string())
       device.details[detail.key()] = detail.value();
@@ -227,8 +240,7 @@ std::string to_json(const Report& report) {
                      (report.shard ? ",\n\"shard\": " + text_of(json_of(*report.shard)) : "") +
                      ",\n\"baseline\": " + text_of(report.baseline) + ",\n\"results\": [";
   for (const Result& result : report.results)
-    text += (&result == report.results.data() ? "\n" : ",\n") +
-            text_of(json_of(result, report));
+    text += (&result == report.results.data() ? "\n" : ",\n") + text_of(json_of(result, report));
   return text + "\n]}\n";
 }
 

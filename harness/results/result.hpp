@@ -140,7 +140,9 @@ struct Report {
   std::vector<Result> results;
   std::optional<Shard> shard = {};
 
-  const Machine& machine_of(const Result& result) const { return result.machine ? *result.machine : machine; }
+  const Machine& machine_of(const Result& result) const {
+    return result.machine ? *result.machine : machine;
+  }
 };
 
 }  // namespace polybench

@@ -27,7 +27,9 @@ std::string rate_unit(const Result& result) {
 /// Titles with their cells. A column is shown only where some result of the case fills it.
 using Cells = std::vector<std::pair<std::string, std::string>>;
 
-std::string bytes_cell(const std::optional<double>& bytes) { return bytes ? bytes_text(*bytes) : ""; }
+std::string bytes_cell(const std::optional<double>& bytes) {
+  return bytes ? bytes_text(*bytes) : "";
+}
 
 Cells cells_of(const Result& result, std::span<const Result> of_case, const Report& report) {
   const Outcome& outcome = result.outcome;
@@ -91,7 +93,9 @@ std::string conditions_text(const std::vector<Result>& results) {
 /// Only where there are several machines.
 std::string place_text(const Result& result, const Report& report) {
   const Machine& machine = report.machine_of(result);
-  return !machine.node.empty() ? ", on " + machine.node : result.machine ? ", on " + machine.cpu : "";
+  return !machine.node.empty() ? ", on " + machine.node
+         : result.machine      ? ", on " + machine.cpu
+                               : "";
 }
 
 /// Each kind of machine once.
@@ -100,7 +104,8 @@ std::string machines_text(const Report& report) {
   std::string text = machine_text(report.machine);
   for (const Result& result : report.results)
     if (seen.insert(result.machine.get()).second)
-      if (const std::string other = machine_text(*result.machine); text.find(other) == std::string::npos)
+      if (const std::string other = machine_text(*result.machine);
+          text.find(other) == std::string::npos)
         text += other;
   return printable(text);
 }
@@ -141,10 +146,9 @@ std::string to_table(const Report& report) {
     table.add_line("\n" + case_text(of_case[0]) + place_text(of_case[0], report));
     add_filled_columns(table, rows);
   }
-  return machines_text(report) + missing_ceilings_text(report) +
-         conditions_text(report.results) + table.text() + counters_text(report.results) +
-         means_text(speedups, report.baseline) + skipped_text(report.results) +
-         faults_text(report.results);
+  return machines_text(report) + missing_ceilings_text(report) + conditions_text(report.results) +
+         table.text() + counters_text(report.results) + means_text(speedups, report.baseline) +
+         skipped_text(report.results) + faults_text(report.results);
 }
 
 }  // namespace polybench

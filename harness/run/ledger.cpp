@@ -21,7 +21,9 @@ std::string case_key(const Result& result) {
 bool supersedes(const Result& result, const Result& earlier) {
   if (result.variant != earlier.variant) return false;
   // A variant that did not compile, or was skipped, has no threads.
-  if (result.threads > 0 && earlier.threads > 0 && (result.threads != earlier.threads || result.ranks != earlier.ranks)) return false;
+  if (result.threads > 0 && earlier.threads > 0 &&
+      (result.threads != earlier.threads || result.ranks != earlier.ranks))
+    return false;
   return Provenance::setup_in(result) != Provenance::setup_in(earlier) ||
          result.outcome.knobs == earlier.outcome.knobs ||
          (earlier.outcome.status != Status::ok && earlier.outcome.knobs.empty());
@@ -73,7 +75,8 @@ void Ledger::add(const Place& place, Result result) {
 void Ledger::set_speedup(Result& result, const std::vector<std::size_t>& of_case) const {
   std::vector<Result> of_baseline;
   for (const std::size_t number : of_case)
-    if (entries_[number].result.variant == baseline_ && entries_[number].result.machine == result.machine)
+    if (entries_[number].result.variant == baseline_ &&
+        entries_[number].result.machine == result.machine)
       of_baseline.push_back(entries_[number].result);
   const Result* base = baseline_of(result, of_baseline, baseline_);
   if (base && base->outcome.seconds && result.outcome.seconds)

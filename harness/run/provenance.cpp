@@ -45,10 +45,11 @@ std::string Provenance::setup_of(const Batch& batch, const Variant& variant, con
                                  Team team, const Device& device) {
   Job method;
   method.method = request_.method;
-  std::string facts = fmt::format(
-      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", variant.name, name_of(batch.type),
-      sizes_text(sizes), request_.seed, team.threads, device.name, encode(method), request_.check_only,
-      request_.in_process, request_.save_folder, join(request_.references), environment_);
+  std::string facts =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", variant.name,
+                  name_of(batch.type), sizes_text(sizes), request_.seed, team.threads, device.name,
+                  encode(method), request_.check_only, request_.in_process, request_.save_folder,
+                  join(request_.references), environment_);
   if (team.ranks > 0) facts += fmt::format("\n{}\n{}", team.ranks, request_.launcher);
   for (const std::filesystem::path& code :
        {variant.module, batch.kernel.problem_module(), batch.references.back().module,

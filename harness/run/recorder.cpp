@@ -12,7 +12,8 @@ void Recorder::begin_variant(std::size_t variant_number) {
   recorded_.clear();
 }
 
-std::optional<Result> Recorder::holding(const Variant& variant, const Assignment& assignment) const {
+std::optional<Result> Recorder::holding(const Variant& variant,
+                                        const Assignment& assignment) const {
   for (const Result& earlier : run_.ledger.earlier_like(result_of(variant, assignment, {})))
     if (run_.provenance.still_holds(earlier, assignment.setup, assignment.knobs)) return earlier;
   return std::nullopt;
@@ -23,7 +24,8 @@ bool Recorder::keep_earlier(const Variant& variant, const Assignment& assignment
   if (!earlier || earlier->machine != machine_) return false;
   earlier->sizes = batch_.cases[assignment.case_number].sizes;
   if (is_news(assignment, *earlier))
-    run_.last_words.unless_interrupted([&] { run_.ledger.keep(next_place(assignment), earlier.value()); });
+    run_.last_words.unless_interrupted(
+        [&] { run_.ledger.keep(next_place(assignment), earlier.value()); });
   return true;
 }
 

@@ -49,7 +49,8 @@ class BatchRunner {
       if (!variant.usable() || !built_for(variant, 0).usable()) continue;
       for (const Assignment& assignment : assign(built_for(variant, 0), 0, 1)) {
         const std::optional<Result> earlier = recorder_.holding(variant, assignment);
-        if (!earlier || !earlier->machine || (machine && machine != earlier->machine)) return nullptr;
+        if (!earlier || !earlier->machine || (machine && machine != earlier->machine))
+          return nullptr;
         machine = earlier->machine;
       }
     }
@@ -123,7 +124,8 @@ class BatchRunner {
         continue;
       }
       const auto next = next_job(std::span(assignments).subspan(done));
-      for (const Outcome& outcome : next[0].team.ranks > 0 ? launch_ranks(variant, next) : launch(variant, next)) {
+      for (const Outcome& outcome :
+           next[0].team.ranks > 0 ? launch_ranks(variant, next) : launch(variant, next)) {
         recorder_.record(variant, assignments[done++], outcome);
         // One fault tells enough, and a variant that hangs would cost a timeout for every case.
         if (ends_job(outcome) && batch_.cases.size() > 1) return false;
@@ -150,13 +152,15 @@ class BatchRunner {
   }
 
   /// Ranks make their own inputs, and judge their result by the kernel's identity.
-  std::vector<Outcome> launch_ranks(const Variant& variant, std::span<const Assignment> assignments) {
+  std::vector<Outcome> launch_ranks(const Variant& variant,
+                                    std::span<const Assignment> assignments) {
     if (!request_.save_folder.empty())
       warn("the arrays of " + variant.name + " are not saved, since no rank has them whole");
     recorder_.name_reference("residual");
     std::vector<Task> tasks;
     for (const Assignment& assignment : assignments) {
-      tasks.push_back(task_of(variant, assignment, {batch_.type, batch_.cases[assignment.case_number].sizes}));
+      tasks.push_back(
+          task_of(variant, assignment, {batch_.type, batch_.cases[assignment.case_number].sizes}));
       if (!request_.check_only) tasks.back().gate = {batch_.type, gate_sizes(batch_.kernel)};
     }
     return run_.launcher.launch(batch_.kernel, variant, tasks);

@@ -29,7 +29,8 @@ bool Pipe::read_into(std::string& text) const {
 }
 
 Process::Process(const std::vector<std::string>& command, const std::string& input,
-                 const Options& options) : has_children_(options.has_children) {
+                 const Options& options)
+    : has_children_(options.has_children) {
   const Descriptor input_file(or_throw(memfd_create("input", MFD_CLOEXEC), "memfd_create"));
   write_all(input_file.number(), input);
   lseek(input_file.number(), 0, SEEK_SET);

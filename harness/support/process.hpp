@@ -32,7 +32,8 @@ class Process {
   };
 
   /// The child reads `input`.
-  Process(const std::vector<std::string>& command, const std::string& input, const Options& options);
+  Process(const std::vector<std::string>& command, const std::string& input,
+          const Options& options);
   Process(const Process&) = delete;
   ~Process();
 

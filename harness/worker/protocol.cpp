@@ -45,8 +45,8 @@ Json json_of(const Task& task) {
           {"knobs", task.knobs},
           {"timeout_seconds", task.timeout_seconds},
           {"save_folder", json_of_path(task.save_folder)},
-{"ranks", task.ranks},
-{"seed", task.seed}};
+          {"ranks", task.ranks},
+          {"seed", task.seed}};
 }
 
 Task task_from(const Json& json) {
@@ -59,8 +59,8 @@ Task task_from(const Json& json) {
       json.at("knobs"),
       json.at("timeout_seconds"),
       path_from(json.at("save_folder")),
-json.at("ranks"),
-json.at("seed")};
+      json.at("ranks"),
+      json.at("seed")};
 }
 
 }  // namespace

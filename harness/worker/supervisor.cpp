@@ -33,7 +33,8 @@ std::string cause_of_death(int status, const Task& task) {
   if (task.ranks == 0) return fmt::format("it called exit({}) before it had finished", code);
   // Launchers pass a rank's signal on as shells do.
   if (code > 128 && code < 128 + NSIG) return cause_of_signal(code - 128, task);
-  return fmt::format("its ranks or their launcher ended with status {} before they had finished", code);
+  return fmt::format("its ranks or their launcher ended with status {} before they had finished",
+                     code);
 }
 
 std::vector<int> descriptors_of(const Job& job) {

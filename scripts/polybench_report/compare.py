@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections import Counter
 from statistics import geometric_mean
 
-from .model import Result, ResultsFile, grouped
+from .model import Result, grouped
 from .reading import read_results
-from .study import size_name, threads_text
+from .study import size_name, team_text
 from .table import WRITERS, Table, as_text
 from .text import UsageError, counted, listed, seconds_text, settings_text, warn, with_details
 from .verdicts import (
@@ -41,13 +41,14 @@ def method_of(result: Result) -> dict[str, str]:
     return method | {"seed": str(result.case.seed), "flags": result.method.get("compiled with", "")}
 
 
-def differences(old: ResultsFile, new: ResultsFile, pairs: list[Pair]) -> list[str]:
-    old_facts, new_facts = old.machine.facts, new.machine.facts
-    found = [
-        f"the runs differ in {name}: {change_text(old_facts[name], new_facts[name])}"
-        for name in old_facts
-        if name != "revision" and old_facts[name] != new_facts.get(name, old_facts[name])
-    ]
+def differences(pairs: list[Pair]) -> list[str]:
+    machines = dict.fromkeys((p.old.machine, p.new.machine) for p in pairs if p.old and p.new)
+    found = dict.fromkeys(
+        f"the runs differ in {name}: {change_text(fact, new.facts[name])}"
+        for old, new in machines
+        for name, fact in old.facts.items()
+        if name != "revision" and fact != new.facts.get(name, fact)
+    )
     variants_with: dict[str, list[str]] = {}
     for pair in pairs:
         if pair.times and pair.old and pair.new:
@@ -55,7 +56,7 @@ def differences(old: ResultsFile, new: ResultsFile, pairs: list[Pair]) -> list[s
             for name in (name for name in before if before[name] != after[name]):
                 change = f"{name}: {change_text(before[name], after[name])}"
                 variants_with.setdefault(change, []).append(pair.old.variant)
-    return found + [
+    return list(found) + [
         f"the runs of {listed(variants, 4)} differ in {change}"
         for change, variants in variants_with.items()
     ]
@@ -78,12 +79,12 @@ def outcome_text(result: Result | None) -> str:
 def table_of(verdicts: dict[Pair, Verdict]) -> Table:
     def cells(pair: Pair) -> dict[str, str]:
         result = pair.either
-        threads = threads_text(max(side.threads for side in (pair.old, pair.new) if side))
+        team = max(team_text(side) for side in (pair.old, pair.new) if side)
         return {
             "kernel": result.case.kernel,
             "type": result.case.type,
             "size": size_name(result),
-            "variant": with_details(result.variant, [threads]),
+            "variant": with_details(result.variant, [team]),
         }
 
     rows = []
@@ -111,6 +112,7 @@ def record_of(pair: Pair, verdict: Verdict) -> dict[str, object]:
         return {
             "status": result.status,
             "threads": result.threads or None,
+            "ranks": result.ranks or None,
             "knobs": dict(result.knobs),
             "seed": result.case.seed,
             "median": result.seconds.value if result.seconds else None,
@@ -158,7 +160,7 @@ def compare(options: Namespace) -> int:
     verdicts = {pair: judge(pair, threshold) for pair in pairs}
     ratios = [pair.ratio for pair in pairs if pair.ratio]
     regressions = sum(verdict in REGRESSIONS for verdict in verdicts.values())
-    warnings = differences(old, new, pairs)
+    warnings = differences(pairs)
     if options.threshold is None and threshold > LEAST_DEFAULT_THRESHOLD:
         warnings.append(
             f"the runs are noisy, so a change counts only beyond {threshold:g}%: "

@@ -62,9 +62,11 @@ class Ceilings:
     latency_seconds: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Machine:
     host: str
+    #: Its name, in a sweep over several.
+    node: str
     #: By back end.
     gpus: dict[str, str]
     #: By back end, or "cpu".
@@ -90,11 +92,14 @@ class Result:
     case: Case
     dataset: str
     variant: str
-    #: 0 for a variant that has none to choose.
+    #: Of each rank. 0 for a variant that has none to choose.
     threads: int
+    #: 0 for a variant without ranks.
+    ranks: int
     knobs: Settings
     status: str
     reason: str
+    machine: Machine
     device: str
     ceilings: Ceilings | None
     #: How it was compiled, checked and timed, by title.
@@ -105,6 +110,8 @@ class Result:
     device_seconds: Timing | None
     copy_in: Timing | None
     copy_out: Timing | None
+    bytes_sent: float
+    rank_memory_bytes: float
     share_of_limit: float | None
     bound: str
     #: Totals by event, and the ratios between them.
@@ -116,6 +123,14 @@ class Result:
     def time(self) -> Timing:
         assert self.seconds
         return self.seconds
+
+    @property
+    def team(self) -> tuple[int, int]:
+        return self.ranks, self.threads
+
+    @property
+    def all_threads(self) -> int:
+        return max(self.ranks, 1) * self.threads
 
     @property
     def on_gpu(self) -> bool:
@@ -138,6 +153,11 @@ class ResultsFile:
     machine: Machine
     baseline: str
     results: list[Result]
+
+    @property
+    def machines(self) -> list[Machine]:
+        """A merged file has several."""
+        return list(dict.fromkeys(result.machine for result in self.results))
 
 
 Item = TypeVar("Item")

@@ -51,6 +51,7 @@ def read_machine(fields: Fields) -> Machine:
     facts["revision"] = fields.text("revision", "")
     return Machine(
         host,
+        fields.text("node", ""),
         {name: gpus.part(name).text("name") for name in gpus.names()},
         {name: read_ceilings(ceilings.part(name)) for name in ceilings.names()},
         facts,
@@ -90,9 +91,11 @@ def read_result(fields: Fields, file: str, machine: Machine) -> Result:
         dataset=fields.text("dataset", ""),
         variant=fields.text("variant"),
         threads=fields.whole_number("threads", 0),
+        ranks=fields.whole_number("ranks", 0),
         knobs=fields.settings("knobs"),
         status=status,
         reason="\n".join(fields.lines("reason", "")),
+        machine=machine,
         device=machine.gpus.get(backend, machine.host),
         ceilings=machine.ceilings.get(backend if backend in machine.gpus else "cpu"),
         method={
@@ -105,6 +108,8 @@ def read_result(fields: Fields, file: str, machine: Machine) -> Result:
         device_seconds=fields.timing("device_seconds"),
         copy_in=fields.timing("copy_in_seconds", may_be_zero=True),
         copy_out=fields.timing("copy_out_seconds", may_be_zero=True),
+        bytes_sent=fields.number("bytes_sent", 0),
+        rank_memory_bytes=fields.number("rank_memory_bytes", 0),
         share_of_limit=fields.number("share_of_limit") if fields.has("share_of_limit") else None,
         bound=fields.text("bound", ""),
         counters=counters,
@@ -180,9 +185,12 @@ def read_results(path: Path, name: str | None = None) -> ResultsFile:
     except Damage as damage:
         refuse(path, f"has a damaged heading: {damage}")
     results: list[Result] = []
+    machines = {repr(None): machine}
     try:
-        for record in document["results"]:
-            results.append(read_result(Fields(record), name, machine))
+        for record in map(Fields, document["results"]):
+            if (own := repr(record.members.get("machine"))) not in machines:
+                machines[own] = read_machine(record.part("machine"))
+            results.append(read_result(record, name, machines[own]))
     except Damage as damage:
         refuse(path, f"has a damaged result, number {len(results) + 1}: {damage}")
     if not results:

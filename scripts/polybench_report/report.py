@@ -20,9 +20,9 @@ from .section import Chart, Section
 from .sections.counters import counter_section
 from .sections.limits import roofline_section, share_section
 from .sections.record import fault_section, machine_section, result_section
+from .sections.scaling import rank_section, thread_section
 from .sections.sizes import size_section
 from .sections.speedups import speedup_section
-from .sections.threads import thread_section
 from .sections.transfers import transfer_section
 from .study import Study
 from .table import WRITERS
@@ -34,6 +34,7 @@ FIGURE_SECTIONS = (
     speedup_section,
     size_section,
     thread_section,
+    rank_section,
     transfer_section,
     roofline_section,
     share_section,
@@ -129,7 +130,10 @@ def page_text(study: Study, title: str, sections: list[Section], images: dict[Ch
     return environment.get_template("page.html").render(
         title=printable(title),
         devices=dict.fromkeys(
-            name for f in study.files for name in (f.machine.host, *f.machine.gpus.values())
+            name
+            for file in study.files
+            for it in file.machines
+            for name in (it.host, *it.gpus.values())
         ),
         files=listed(file.name for file in study.files),
         left_out=sum(len(file.results) for file in study.files) - len(study.results),

@@ -10,14 +10,15 @@ from .text import UsageError, counted, listed, settings_text, with_details
 
 
 class Series(NamedTuple):
-    """A variant, with whatever tells its results on one case apart, except for the threads."""
+    """A variant, with whatever tells its results on one case apart, except for the team."""
 
     variant: str
     details: tuple[str, ...]
 
 
-def threads_text(threads: int) -> str:
-    return counted(threads, "thread") if threads else ""
+def team_text(result: Result) -> str:
+    ranks = f"{result.ranks} ranks × " if result.ranks > 1 else ""
+    return ranks + counted(result.threads, "thread") if result.threads else ""
 
 
 def size_name(result: Result) -> str:
@@ -39,7 +40,7 @@ def series_of(of_variant: list[Result]) -> dict[Result, Series]:
         result: tuple(value for name, value in setup.items() if name in varied and value)
         for result, setup in setups.items()
     }
-    twins = grouped(of_variant, lambda result: (result.case, result.threads, details[result]))
+    twins = grouped(of_variant, lambda result: (result.case, result.team, details[result]))
     if any(len({r.file for r in same if r.seconds}) > 1 for same in twins.values()):
         details = {result: (*known, result.file) for result, known in details.items()}
     return {result: Series(result.variant, known) for result, known in details.items()}
@@ -95,15 +96,15 @@ class Study:
         candidates = self._baselines.get(result.case)
         if not candidates or not result.seconds:
             return None
-        threads = None if result.variant == self.baseline else result.threads
+        threads = None if result.variant == self.baseline else result.all_threads
         base = min(
             candidates,
-            key=lambda other: (other.file != candidates[0].file, other.threads != threads),
+            key=lambda other: (other.file != candidates[0].file, other.all_threads != threads),
         )
         return base.time.over(result.seconds)
 
     def label(self, result: Result, with_threads: bool = True) -> str:
-        threads = threads_text(result.threads) if with_threads else ""
+        threads = team_text(result) if with_threads else ""
         return with_details(result.variant, (threads, *self.series[result].details))
 
     def conditions(self, case: Case) -> str:
@@ -129,7 +130,7 @@ class Study:
 
     def at_most_threads(self, results: Iterable[Result]) -> list[Result]:
         groups = grouped(results, lambda result: (result.case, self.series[result]))
-        return [max(same, key=lambda result: result.threads) for same in groups.values()]
+        return [max(same, key=lambda result: result.all_threads) for same in groups.values()]
 
 
 def problem_of(result: Result) -> Case:

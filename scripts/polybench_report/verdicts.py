@@ -100,9 +100,9 @@ def subject_of(result: Result) -> Hashable:
 
 # From strict to loose: a new default of a knob, or another seed, is still the same result.
 LIKENESSES: tuple[Callable[[Result], Hashable], ...] = (
-    lambda result: (result.threads, result.knobs, result.case.seed),
-    lambda result: (result.threads, result.knobs),
-    lambda result: result.threads,
+    lambda result: (result.team, result.knobs, result.case.seed),
+    lambda result: (result.team, result.knobs),
+    lambda result: result.team,
 )
 
 
@@ -120,7 +120,7 @@ def pair_subject(olds: list[Result], news: list[Result]) -> list[Pair]:
         untimed = (
             other
             for other in others
-            if other.status != "ok" and other.threads in (0, result.threads)
+            if other.status != "ok" and other.team in ((0, 0), result.team)
         )
         return next(untimed, None)
 

@@ -10,7 +10,9 @@ template <class T> void cholesky(Cholesky<T> p, starpu::Context& ranks) {
   const starpu::TileCore<T> core(ranks, A.side());
   const auto factor = [core](auto a) { core.template factor<Method::cholesky>(a); };
   const auto solve = [core](auto d, auto a) { core.template solve_for_l<Method::cholesky>(d, a); };
-  const auto update = [core](auto l, auto m, auto a) { core.multiply({-1, 1}, l, transposed(m), a); };
+  const auto update = [core](auto l, auto m, auto a) {
+    core.multiply({-1, 1}, l, transposed(m), a);
+  };
   const auto update_diagonal = [core](auto l, auto a) {
     core.multiply({-1, 1}, l, transposed(l), a, starpu::Cells::lower_triangle);
   };

@@ -149,7 +149,7 @@ def rooflines(study: Study, results: list[Result]) -> list[Chart]:
 def ceilings_table(study: Study) -> Table:
     rows = [
         {
-            "device": file.machine.gpus.get(backend, file.machine.host),
+            "device": machine.gpus.get(backend, machine.host),
             "read bandwidth": bytes_text(ceilings.bytes_per_second) + "/s",
             **{
                 f"peak in {name}": f"{number_text(peak / GIGA)} {rate_unit(name)}"
@@ -158,14 +158,16 @@ def ceilings_table(study: Study) -> Table:
             "empty run": seconds_text(ceilings.latency_seconds),
         }
         for file in study.files
-        for backend, ceilings in file.machine.ceilings.items()
+        for machine in file.machines
+        for backend, ceilings in machine.ceilings.items()
     ]
     return Table.of("ceilings", "Measured ceilings", {repr(row): row for row in rows}.values())
 
 
 def roofline_section(study: Study) -> Section:
     section = Section("roofline", "Roofline", tables=[ceilings_table(study)])
-    section.charts = rooflines(study, study.at_most_threads(at_largest_size(study.timed)))
+    on_one_machine = [result for result in study.timed if result.ranks <= 1]
+    section.charts = rooflines(study, study.at_most_threads(at_largest_size(on_one_machine)))
     if section.charts:
         section.paragraphs.append(
             "At each kernel's largest size, with each variant at its most threads, and on a GPU by "

@@ -28,17 +28,18 @@ def fault_section(study: Study) -> Section:
 
 
 def machine_table(study: Study) -> Table:
-    files_with: dict[str, dict[str, list[str]]] = {}
-    for file in study.files:
-        for item, value in file.machine.facts.items():
-            files_with.setdefault(item, {}).setdefault(value, []).append(file.name)
+    machines = [(it.node or file.name, it) for file in study.files for it in file.machines]
+    owners: dict[str, dict[str, list[str]]] = {}
+    for owner, machine in machines:
+        for item, value in machine.facts.items():
+            owners.setdefault(item, {}).setdefault(value, []).append(owner)
     rows = (
         {
             "item": item,
             "value": value,
-            "only in": listed(names) if len(names) < len(study.files) else "",
+            "only in": listed(names) if len(names) < len(machines) else "",
         }
-        for item, values in files_with.items()
+        for item, values in owners.items()
         for value, names in values.items()
         if value
     )
@@ -103,7 +104,9 @@ def timing_cells(study: Study, result: Result) -> dict[str, str]:
 
 def result_section(study: Study) -> Section:
     rows = (
-        study.cells(result) | {"status": result.status} | timing_cells(study, result)
+        study.cells(result)
+        | {"node": result.machine.node, "status": result.status}
+        | timing_cells(study, result)
         for result in study.results
         if result.status != "skipped"
     )
