@@ -28,6 +28,7 @@ DENSE = [
     "covariance",
 ]
 FACTORISATIONS = ["cholesky", "lu", "ludcmp"]
+TILED = ["gemm", "cholesky", "lu"]
 MATRIX_VECTOR = ["atax", "bicg", "mvt", "gemver", "gesummv", "trisolv"]
 ALGEBRA = [*DENSE, *MATRIX_VECTOR, *FACTORISATIONS, "gramschmidt", "durbin"]
 TIME_STEPPED = ["jacobi-1d", "jacobi-2d", "heat-3d", "fdtd-2d", "adi", "seidel-2d"]
@@ -231,6 +232,32 @@ def cpu_means() -> list[Row]:
     return rows
 
 
+def rank_speeds() -> list[Row]:
+    runs = Runs("epyc-2/ranks.json")
+    rows = [["Kernel at EXTRALARGE", "`openmp`", "1 rank × 2 threads", "2 ranks × 1 thread"]]
+    for kernel in TILED:
+        peer = runs.seconds(kernel, "openmp", dataset="EXTRALARGE")
+        ours = (runs.seconds(kernel, "starpu", dataset="EXTRALARGE", ranks=n) for n in (1, 2))
+        rows.append([kernel, duration(peer), *(times(peer / seconds) for seconds in ours)])
+    return rows
+
+
+def rank_traffic() -> list[Row]:
+    grids = {1: (1, 1), 2: (1, 2), 4: (2, 2), 9: (3, 3)}
+    rows = [["Kernel at HUGE", "Ranks", "Sent, MB", "Formula, MB", "Memory a rank, MB"]]
+    for result in Runs("epyc-2/ranks.json").results:
+        if result["dataset"] == "HUGE":
+            (p, q), sizes = grids[result["ranks"]], result["sizes"]
+            elements = (
+                sizes["NK"] * ((q - 1) * sizes["NI"] + (p - 1) * sizes["NJ"])
+                if result["kernel"] == "gemm"
+                else (p + q - 2) * sizes["N"] ** 2 / 2
+            )
+            amounts = (result["bytes_sent"], 8 * elements, result["rank_memory_bytes"])
+            rows.append([result["kernel"], f"{p} × {q}", *(f"{it / 1e6:.0f}" for it in amounts)])
+    return rows
+
+
 def markdown(rows: list[Row]) -> str:
     rule = "|---|" + "---:|" * (len(rows[0]) - 1)
     head, *body = (f"| {' | '.join(row)} |" for row in rows)
@@ -244,6 +271,8 @@ def main() -> int:
         gpu_stencils,
         cpu_kernels,
         cpu_means,
+        rank_speeds,
+        rank_traffic,
     ]
     tables = {maker.__name__: markdown(maker()) for maker in makers}
     old = PAGE.read_text()

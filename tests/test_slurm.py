@@ -9,7 +9,9 @@ from product import BUILD, polybench, results
 from test_faulty_variants import VARIANT, wait_until
 from test_shards import QUICK, SWEEP, nodes_by_case, read, subjects
 
-pytestmark = pytest.mark.skipif(not IS_INSTALLED, reason="needs Slurm, which make deps test-full installs")
+pytestmark = pytest.mark.skipif(
+    not IS_INSTALLED, reason="needs Slurm, which make deps test-full installs"
+)
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +81,7 @@ def test_options_reach_slurm_and_its_refusal_reaches_the_user(cluster, submit, f
 @pytest.fixture
 def stalling(folder):
     """Two tasks of two cases. The second case of the first stalls for as long as `stall` exists."""
-    stall = 'if (p.A.cols() == 61 && !access("stall", F_OK)) { fclose(fopen("stalled", "w")); pause(); }'
+    stall = 'if (p.A.cols() == 61 && !access("stall", F_OK) && fopen("stalled", "w")) pause();'
     (folder / "mine.cpp").write_text(VARIANT % f"{stall} solve(p);")
     (folder / "stall").touch()
     sizes = ["--size", "M=20,N=64,63,62,61", "--timeout", 250]

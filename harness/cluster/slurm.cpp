@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "harness/api/backend.hpp"
+#include "harness/catalog/user_flags.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
@@ -38,7 +39,7 @@ std::string ranges_text(const std::vector<int>& numbers) {
 }  // namespace
 
 std::string shell_word(const std::string& text) {
-  return needs_no_quotes(text) ? text : "'" + replaced(text, "'", "'\\''") + "'";
+  return needs_no_quotes(text) ? text : shell_quoted(text);
 }
 
 std::string sbatch_option(const std::string& name, const std::string& value) {
