@@ -53,10 +53,9 @@ std::string version_text(int version) {
 class CudaBackend final : public Backend {
  public:
   CudaBackend() {
-    int count = 0;
     check(cudaDriverGetVersion(&driver_version_));
     if (driver_version_ == 0) throw Unavailable("no NVIDIA driver is installed");
-    const cudaError_t status = cudaGetDeviceCount(&count);
+    const cudaError_t status = cudaGetDeviceCount(&count_);
     if (status != cudaSuccess)
       throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status));
     check(cudaGetDeviceProperties(&properties_, 0));
@@ -69,16 +68,21 @@ class CudaBackend final : public Backend {
     cudaEventDestroy(end_);
   }
 
-  Device device() const override {
-    return {properties_.name,
-            properties_.totalGlobalMem,
-            false,
-            {{"compute_capability",
-              std::to_string(properties_.major) + "." + std::to_string(properties_.minor)},
-             {"multiprocessors", std::to_string(properties_.multiProcessorCount)},
-             {"l2_bytes", std::to_string(properties_.l2CacheSize)},
-             {"driver", version_text(driver_version_)},
-             {"runtime", version_text(CUDART_VERSION)}}};
+  Device device() const override { return describe(properties_); }
+
+  std::vector<Device> devices() const override {
+    std::vector<Device> all;
+    for (int number = 0; number < count_; number++) {
+      cudaDeviceProp properties{};
+      check(cudaGetDeviceProperties(&properties, number));
+      all.push_back(describe(properties));
+    }
+    return all;
+  }
+
+  void choose(int number) override {
+    check(cudaSetDevice(number_ = number), "choosing the GPU");
+    check(cudaGetDeviceProperties(&properties_, number));
   }
 
   void start(int /*threads*/) override {
@@ -127,9 +131,10 @@ class CudaBackend final : public Backend {
     if (block.bytes == 0) return;
 #if CUDART_VERSION >= 13000
     const cudaMemLocation place{
-        to == Side::host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, 0};
+        to == Side::host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
+        to == Side::host ? 0 : number_};
 #else
-    const int place = to == Side::host ? cudaCpuDeviceId : 0;
+    const int place = to == Side::host ? cudaCpuDeviceId : number_;
 #endif
     // The last argument is the flags from CUDA 13 on, and the default stream before.
     check(cudaMemPrefetchAsync(block.data, block.bytes, place, {}), "migrating managed memory");
@@ -180,6 +185,17 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  Device describe(const cudaDeviceProp& card) const {
+    return {card.name,
+            card.totalGlobalMem,
+            false,
+            {{"compute_capability", std::to_string(card.major) + "." + std::to_string(card.minor)},
+             {"multiprocessors", std::to_string(card.multiProcessorCount)},
+             {"l2_bytes", std::to_string(card.l2CacheSize)},
+             {"driver", version_text(driver_version_)},
+             {"runtime", version_text(CUDART_VERSION)}}};
+  }
+
   // CUDA grants more managed memory than the card has. It then pages, which can hang the GPU.
   static void require_free(std::size_t bytes) {
     constexpr std::size_t mebibyte = 1 << 20, reserve = 64 * mebibyte;
@@ -196,7 +212,7 @@ class CudaBackend final : public Backend {
                               8 * properties_.multiProcessorCount);
   }
 
-  int driver_version_ = 0;
+  int driver_version_ = 0, count_ = 0, number_ = 0;
   cudaDeviceProp properties_{};
   bool started_ = false, has_managed_memory_ = false;
   Block flush_buffer_;

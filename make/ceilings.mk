@@ -7,7 +7,7 @@ override USER_CXXFLAGS :=
 override USER_NVCCFLAGS :=
 PROBES := $(patsubst %,$(BUILD)/%.so,$(wildcard */ceilings.cpp */ceilings.cu))
 
-$(PROBES): $(BUILD)/%.so: % $$(if_command_changed)
+$(PROBES): $(BUILD)/%.so: % $$(call device_code,$$*) $$(if_command_changed)
 	$(call compile,$<)
 
 -include $(wildcard $(PROBES:=.d))

@@ -10,15 +10,15 @@ wanted=" $* "
 tools=(make gcc g++ pkg-config)
 libraries=(libcli11-dev nlohmann-json3-dev libfmt-dev)
 optional=(libopenblas-openmp-dev liblapacke-dev libpapi-dev libbenchmark-dev)
-optional+=(python3 python3-venv)
+optional+=(ocl-icd-opencl-dev opencl-clhpp-headers python3 python3-venv)
 python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
   libraries+=(libgtest-dev)
-  optional+=(papi-tools clang-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin)
+  optional+=(papi-tools clang-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin pocl-opencl-icd)
   python_lists+=(make/requirements-test.txt)
 fi
 if [[ $wanted == *" full "* ]]; then
-  optional+=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+  optional+=(gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user oclgrind)
 fi
 # Not for every tester, since these packages start services.
 if [[ $wanted == *" full "* || $wanted == *" slurm "* ]]; then

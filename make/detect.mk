@@ -37,6 +37,12 @@ STARPU_INCLUDES := -DOMPI_SKIP_MPICXX $(patsubst -I%,-isystem %,$(call package_f
 STARPU_LIBRARIES = $(call package_flags,--libs $(STARPU_PACKAGE) mpi-c)
 WHY_NO_STARPU := $(if $(STARPU_PACKAGE),,StarPU-MPI is not installed: see docs/clusters.md)
 
+OPENCL_LIBRARIES := $(if $(call package_flags,--modversion OpenCL-CLHPP)$(wildcard /usr/include/CL/opencl.hpp),\
+  $(call package_flags,--libs OpenCL))
+WHY_NO_OPENCL := $(if $(strip $(OPENCL_LIBRARIES)),,OpenCL's headers are not installed: run make deps)
+WHY_NO_OPENCL_DRIVER := $(or $(WHY_NO_OPENCL),$(if $(wildcard /etc/OpenCL/vendors/*.icd)$(OCL_ICD_VENDORS)$(OCL_ICD_FILENAMES),,\
+  no OpenCL driver was found: install your GPU's$(comma) or pocl-opencl-icd for the CPU))
+
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
 NVCC := $(NVCC)
 NVCC_VERSION := $(if $(NVCC),$(shell $(NVCC) --version 2>/dev/null | sed -n 's/.*release .*, V//p'))

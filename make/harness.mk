@@ -9,7 +9,9 @@ TEST_OBJECTS := $(BUILD)/tests/unit.o
 COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
 
 WHY_NO_CUDA_BUILD := $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_CUDA),$(WHY_NO_GPU))
-BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_STARPU),,starpu)
+WHY_NO_OPENCL_BUILD := $(strip $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_OPENCL),$(WHY_NO_OPENCL_DRIVER)))
+BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_OPENCL_BUILD),,opencl) \
+  $(if $(WHY_NO_STARPU),,starpu)
 
 .PHONY: harness unit-tests
 harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
@@ -62,6 +64,12 @@ $(BUILD)/backends/starpu.so: private COMMAND = $(CXX) $(HARNESS_FLAGS) -O1 $(MOD
 $(BUILD)/backends/starpu.so: private IDENTITY = $(CXX_IDENTITY)
 $(BUILD)/backends/starpu.so: private LIBRARIES = $(LIBRARY_OBJECT) $(STARPU_LIBRARIES)
 $(BUILD)/backends/starpu.so: starpu/backend.cpp $(LIBRARY_OBJECT) $$(if_command_changed)
+	$(call compile,$<)
+
+$(BUILD)/backends/opencl.so: private COMMAND = $(CXX) $(HARNESS_FLAGS) -O1 $(MODULE_FLAGS) -shared
+$(BUILD)/backends/opencl.so: private IDENTITY = $(CXX_IDENTITY)
+$(BUILD)/backends/opencl.so: private LIBRARIES = $(OPENCL_LIBRARIES)
+$(BUILD)/backends/opencl.so: opencl/backend.cpp $(wildcard opencl/*.cl) $$(if_command_changed)
 	$(call compile,$<)
 
 # Relative, so that the checkout can be moved.

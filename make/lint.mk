@@ -9,6 +9,7 @@ VENV := $(BUILD)/venv/bin
 FILES := $(wildcard $(shell git ls-files --cached --others --exclude-standard))
 HEADERS := $(filter %.h %.hpp %.cuh,$(FILES))
 SOURCES := $(filter %.c %.cpp %.cu,$(FILES))
+DEVICE_SOURCES := $(filter %.cl,$(FILES))
 PYTHON_SOURCES := $(filter-out tests/%,$(filter %.py,$(FILES)))
 # As in the build, a folder of the harness is read as one unit: its headers take most of the time.
 UNITS := $(filter-out harness/module/,$(sort $(dir $(filter harness/%.cpp tests/unit/%.cpp,$(SOURCES)))))
@@ -19,14 +20,14 @@ TIDIED := $(UNITS:%=%unit) $(filter-out $(addsuffix %.cpp,$(UNITS)) $(if $(WHY_N
 lint: quick-lint $(TIDIED:%=$(BUILD)/lint/%.passed)
 
 quick-lint:
-	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(HEADERS) $(SOURCES)
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(HEADERS) $(SOURCES) $(DEVICE_SOURCES)
 	$(Q)shellcheck $(filter %.sh .ci/run,$(FILES))
 	$(Q)$(VENV)/ruff format --quiet --check
 	$(Q)$(VENV)/ruff check --quiet
 	$(if $(PYTHON_SOURCES),$(Q)$(VENV)/mypy $(PYTHON_SOURCES))
 
 format:
-	$(Q)$(CLANG_FORMAT) -i $(HEADERS) $(SOURCES)
+	$(Q)$(CLANG_FORMAT) -i $(HEADERS) $(SOURCES) $(DEVICE_SOURCES)
 	$(Q)$(VENV)/ruff format --quiet
 
 # gcc's omp.h alone: the rest of its folder would replace clang's own intrinsics.
@@ -40,7 +41,7 @@ tidy_flags = -I. -Iutilities -I$(call kernel_of,$1) -isystem $(BUILD)/lint/inclu
   $(BLAS_INCLUDES) $(TIDY_FLAGS$(suffix $1))
 TIDY_FLAGS.c := -fopenmp $(PAPI_FLAGS) -DPOLYBENCH_SOURCE='"atax.c"' -DPOLYBENCH_FUNCTION=kernel_atax \
   -DPOLYBENCH_TYPE=DOUBLE -DPOLYBENCH_BACKEND='"seq"'
-TIDY_FLAGS.cpp := -std=c++20 -fopenmp $(ARCH_FLAGS) $(STARPU_INCLUDES)
+TIDY_FLAGS.cpp := -std=c++20 -fopenmp $(ARCH_FLAGS) $(STARPU_INCLUDES) -DPOLYBENCH_OPENCL_FILE='"opencl.cl"'
 TIDY_FLAGS.cu := -std=c++20 -x cuda --cuda-host-only --cuda-path=$(CUDA_FOLDER) -nocudalib \
   -isystem $(CUDA_FOLDER)/include/cccl -Wno-unknown-cuda-version -include make/lint_intrinsics.cuh
 

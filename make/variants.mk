@@ -1,8 +1,12 @@
 # From a variant's file FILE to its module FILE.so, for built-in variants and for users' own.
 uses_starpu = $(findstring "starpu/,$(file <$1))
-if_on_starpu = $(if $(call uses_starpu,$(or $(SOURCE),$(patsubst $(BUILD)/%.so,%,$@))),$($1))
+source_of_target = $(or $(SOURCE),$(patsubst $(BUILD)/%.so,%,$@))
+if_on_starpu = $(if $(call uses_starpu,$(source_of_target)),$($1))
+# NAME.cl is built into the module of NAME.cpp.
+device_code = $(wildcard $(patsubst %.cpp,%.cl,$(filter %.cpp,$1)))
+EMBEDDING_FLAGS = $(patsubst %,-DPOLYBENCH_OPENCL_FILE='"%"',$(call device_code,$(source_of_target)))
 
-%.cpp.so: private COMMAND = $(CXX_MODULE) $(call if_on_starpu,STARPU_INCLUDES)
+%.cpp.so: private COMMAND = $(CXX_MODULE) $(call if_on_starpu,STARPU_INCLUDES) $(EMBEDDING_FLAGS)
 %.cpp.so: private IDENTITY = $(CXX_IDENTITY)
 %.cpp.so: private LIBRARIES = $(CXX_MODULE_LIBRARIES) $(call if_on_starpu,STARPU_LIBRARIES)
 %.cu.so: private COMMAND = $(NVCC_MODULE)

@@ -40,6 +40,18 @@ def has_gpu():
     return Path("/dev/nvidiactl").exists()
 
 
+def opencl_devices(**options):
+    found = json.loads(polybench("devices", "--format", "json", **options).stdout)["devices"]
+    return [device for device in found if device["backend"] == "opencl"]
+
+
+def preloaded(source, folder):
+    """The environment in which this C code stands in for a library's functions."""
+    compiler = ["gcc", "-shared", "-fPIC", "-x", "c", "-", "-o", folder / "shim.so"]
+    subprocess.run(compiler, input=source, text=True, check=True)
+    return {"LD_PRELOAD": str(folder / "shim.so")}
+
+
 def make(*arguments, cwd=ROOT):
     """Runs make as from a shell, not as a child of `make test`."""
     names = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CC", "CFLAGS")

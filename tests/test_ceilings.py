@@ -7,7 +7,7 @@ import os
 
 import pytest
 
-from product import has_gpu, polybench, results
+from product import has_gpu, opencl_devices, polybench, results
 
 QUICK = ("run", "atax", "--dataset", "MINI", "--repeat", 2, "--threads", 2)
 CPU = (*QUICK, "--variant", "seq,openmp-simple")
@@ -38,7 +38,8 @@ def plant(measured, folder, bandwidth=1e20, peak=1e20, latency=0):
 
 def test_ceilings_are_kept_for_later_runs_in_every_format(measured):
     home, machine = measured
-    assert set(machine["ceilings"]) == ({"cpu", "cuda"} if has_gpu() else {"cpu"})
+    present = {"cpu": True, "cuda": has_gpu(), "opencl": opencl_devices()}
+    assert set(machine["ceilings"]) == {name for name in present if present[name]}
     assert set(machine["ceilings"]["cpu"]["operations_per_second"]) == {"float", "double", "int"}
     assert "read bandwidth" in polybench("devices", env=at_home(home)).stdout
 

@@ -22,6 +22,7 @@ def atax(tmp_path_factory):
         "utilities",
         "openmp",
         "cuda",
+        "opencl",
         "starpu",
         FOLDER,
         "stencils/jacobi-2d",

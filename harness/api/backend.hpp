@@ -8,6 +8,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "harness/api/manifest.h"
 
@@ -34,6 +35,8 @@ struct Device {
   int most_threads_a_rank = 0;
 
   bool is_host() const { return memory_bytes == 0; }
+  /// Though it has memory of its own.
+  bool is_cpu() const { return details.contains("kind") && details.at("kind") == "CPU"; }
   bool has_ranks() const { return most_threads_a_rank > 0; }
 };
 
@@ -43,7 +46,11 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// The one that is chosen: at first the first of `devices`.
   virtual Device device() const = 0;
+  virtual std::vector<Device> devices() const { return {device()}; }
+  /// Before `start`.
+  virtual void choose(int /*number*/) {}
 
   /// Meets the other processes that the launcher has started. It comes before `start`.
   virtual Ranks& join_ranks(const std::string& /*cache_folder*/) {
@@ -52,6 +59,8 @@ class Backend {
 
   /// Readies the device, with this many host threads if it is threaded.
   virtual void start(int threads) = 0;
+  /// What its variants' context needs of it, in a form that those two agree on.
+  virtual void* session() { return nullptr; }
   /// Calls `task` on each host thread that a variant would use, with the thread's number.
   virtual void on_each_thread(const std::function<void(int)>& task) { task(0); }
 

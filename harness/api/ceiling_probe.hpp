@@ -10,6 +10,9 @@
 namespace polybench {
 
 struct CeilingProbe {
+  /// Set by the harness, and started.
+  Backend* backend = nullptr;
+
   /// Each reads a block of non-zero words, and gives the number of bytes that it read.
   std::vector<double (*)(Block words)> reads;
 

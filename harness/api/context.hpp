@@ -25,6 +25,7 @@ class Workspace {
   virtual int knob(const char* name, std::initializer_list<int> candidates) = 0;
   virtual void note(const char* name, const char* value) = 0;
   virtual int threads() const = 0;
+  virtual void* backend_session() = 0;
   /// On ranks: those of the problem's matrix whose view has this address.
   virtual OwnTiles tiles(const void* matrix) const = 0;
   [[noreturn]] virtual void skip(const char* reason) = 0;

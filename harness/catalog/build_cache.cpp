@@ -22,6 +22,13 @@ std::string c_string(const std::string& text) {
   return literal + '"';
 }
 
+/// Of NAME.cpp, the text of NAME.cl if there is one.
+std::string device_code_of(const fs::path& source) {
+  const fs::path file = fs::path(source).replace_extension(".cl");
+  if (source.extension() != ".cpp" || !fs::is_regular_file(file)) return "";
+  return fmt::format("#line 1 {}\n{}\n", c_string(file.filename()), read_text(file));
+}
+
 /// A new header can hide one of ours, which no list of the files read last time would show.
 std::string headers_in(const fs::path& folder) {
   std::set<std::string> names;
@@ -71,9 +78,10 @@ Made make_cached(const fs::path& source, const std::string& product, const MakeS
   if (code.find('\0') != std::string::npos)
     return {false, {}, source.string() + " is not UTF-8 text: if it is UTF-16, save it again"};
   const std::string text = fmt::format("#line 1 {}\n{}\n\n{}", c_string(original), code, appendix);
+  const std::string device_code = device_code_of(original);
   const fs::path folder = folders.build / "cache" /
                           digest_text(join(make_command("", product, settings), "\n") +
-                                      headers_in(original.parent_path()) + text);
+                                      headers_in(original.parent_path()) + text + device_code);
   const fs::path copy = folder / ("source" + original.extension().string());
 
   fs::create_directories(folder);
@@ -83,6 +91,7 @@ Made make_cached(const fs::path& source, const std::string& product, const MakeS
   if (!fs::exists(copy)) {
     std::error_code already_there;
     fs::create_directory_symlink(original.parent_path(), folder / "beside", already_there);
+    if (!device_code.empty()) replace_file(folder / "source.cl", device_code);
     replace_file(copy, text);
   }
 

@@ -38,8 +38,8 @@ std::set<std::string> names_of(const Kernel& kernel) {
 
 auto display_order(const Variant& variant) {
   const int rank = variant.name.ends_with("-simple") ? 0 : variant.name.ends_with("blas") ? 2 : 1;
-  return std::tuple(variant.name != classic_variant, variant.source.extension() == ".cu", rank,
-                    variant.name);
+  const int place = variant.name == "opencl" ? 2 : variant.source.extension() == ".cu";
+  return std::tuple(variant.name != classic_variant, place, rank, variant.name);
 }
 
 bool is_variant(const fs::path& file, const Kernel& kernel) {

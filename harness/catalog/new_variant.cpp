@@ -36,6 +36,29 @@ constexpr const char* cuda_advice = R"(//
 // The arrays are on the GPU already. The harness waits for your kernels and checks their launches.
 )";
 
+constexpr const char* opencl_advice =
+    R"(//   context.program<T>()              the device code, from the .cl file of this file's name
+//   program.launch("name", groups, arguments...)     groups: opencl::items(n), opencl::tiles(rows,
+//                                     cols) or {count, width, height}
+//
+// The arrays are on the device already, and only kernels can read them.
+)";
+
+constexpr const char* device_code_opening =
+    R"(// OpenCL C 1.2, after opencl/prelude.cl. T is the element type, and every integer arrives as Index.
+// A view is declared with VECTOR, MATRIX or CUBE, and read with AT1, AT or AT3:
+//
+//   kernel void scale(T factor, const MATRIX(A), MATRIX(B)) {
+//     const Cell c = tile_cell(A.cols);
+//     if (c.i < A.rows && c.j < A.cols) AT(B, c.i, c.j) = factor * AT(A, c.i, c.j);
+//   }
+//
+// The host launches that with
+//
+//   gpu.program<T>().launch("scale", opencl::tiles(A.rows(), A.cols()), T(2), A, B);
+
+)";
+
 constexpr const char* classic_opening =
     R"(/* A copy of the classic program, to edit or to give to a tool.
 
@@ -147,14 +170,24 @@ std::string starter_text(const Kernel& kernel, const std::string& backend, const
     return fmt::format(classic_opening, kernel.name(), shown, kernel.classic_function()) +
            read_file(kernel.source_file(kernel.name() + ".c"));
 
-  const std::string model = backend == "cuda" ? "cuda-simple.cu" : "openmp-simple.cpp";
+  const std::string model = backend == "cuda"     ? "cuda-simple.cu"
+                            : backend == "opencl" ? "opencl.cpp"
+                                                  : "openmp-simple.cpp";
   const std::string code = read_file(kernel.source_file(model));
   if (code.find("POLYBENCH_VARIANT(") == std::string::npos)
     throw UsageError(fmt::format("{} has no {} to start from", kernel.name(), model));
   const ProblemText problem(kernel);
+  if (backend == "opencl")
+    return fmt::format(variant_opening, kernel.name(), problem.summary, shown, backend,
+                       opencl_advice) +
+           code;
   const char* advice = backend == "cuda" ? cuda_advice : backend == "openmp" ? openmp_advice : "";
   return fmt::format(variant_opening, kernel.name(), problem.summary, shown, backend, advice) +
          with_raw_access(backend == "seq" ? on_one_thread(code) : code, problem);
+}
+
+std::string starter_device_code(const Kernel& kernel) {
+  return device_code_opening + read_file(kernel.source_file("opencl.cl"));
 }
 
 }  // namespace polybench

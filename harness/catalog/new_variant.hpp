@@ -10,4 +10,7 @@ namespace polybench {
 std::string starter_text(const Kernel& kernel, const std::string& backend,
                          const std::filesystem::path& file);
 
+/// The .cl file that goes with an OpenCL starter.
+std::string starter_device_code(const Kernel& kernel);
+
 }  // namespace polybench

@@ -5,6 +5,11 @@ namespace polybench {
 
 constexpr int most_threads = 4096, most_ranks = 65536;
 
+void add_device_option(CLI::App& command, std::string& selector) {
+  command.add_option("--device", selector, "An index from polybench devices, or part of a name")
+      ->type_name("WHICH");
+}
+
 void add_case_options(CLI::App& command, Request& request) {
   command.add_option("kernels", request.kernels, "Kernels or categories; all when none is named")
       ->delimiter(',')
@@ -26,6 +31,7 @@ void add_case_options(CLI::App& command, Request& request) {
   add_list(command, "--ranks", request.ranks, "N,N", "MPI ranks of the starpu variants")
       ->transform(whole_number(1, most_ranks));
   add_list(command, "--knob", request.knobs, "NAME=V,V", "Tuning choices of the tuned variants");
+  add_device_option(command, request.device);
   command.add_option("--seed", request.seed, "Of the random inputs")
       ->type_name("N")
       ->transform(whole_number(0, UINT64_MAX));

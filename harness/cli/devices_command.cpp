@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "harness/catalog/build_cache.hpp"
-#include "harness/cli/command.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/plan/devices.hpp"
 #include "harness/results/ceilings_file.hpp"
 #include "harness/results/columns.hpp"
@@ -31,7 +31,7 @@ std::map<std::string, std::filesystem::path> probe_sources() {
 }
 
 /// Throws with the reason if the probe cannot be built or run.
-Ceilings run_probe(const std::string& backend, const std::filesystem::path& source) {
+Ceilings run_probe(const std::string& backend, int device, const std::filesystem::path& source) {
   const Folders& folders = Folders::of_this_program();
   const std::filesystem::path module = folders.build / (source.string() + ".so");
   const Finished make =
@@ -40,6 +40,7 @@ Ceilings run_probe(const std::string& backend, const std::filesystem::path& sour
 
   Job job;
   job.backend_module = folders.backend_module(backend);
+  job.device = device;
   Task& task = job.tasks.emplace_back();
   task.goal = Goal::ceilings;
   task.variant_module = module;
@@ -62,7 +63,7 @@ void add_ceilings(Columns& table, const Ceilings* ceilings) {
   table.add_row({"empty run", seconds_text(ceilings->latency_seconds)});
 }
 
-std::string devices_table(const Machine& machine,
+std::string devices_table(const Machine& machine, const std::vector<Devices::Listed>& all,
                           const std::map<std::string, std::string>& unavailable) {
   Columns table(2);
   table.add_line("CPU: " + machine.cpu);
@@ -71,22 +72,33 @@ std::string devices_table(const Machine& machine,
   for (const auto& [level, bytes] : machine.cache_bytes)
     table.add_row({level + " cache", fmt::format("{} KiB", bytes / 1024)});
   add_ceilings(table, ceilings_of(machine, ""));
-  for (const auto& [backend, device] : machine.devices) {
-    table.add_line(fmt::format("\nGPU of {}: {}", backend, device.name));
+  for (int index = 0; const auto& [backend, number, device] : all) {
+    table.add_line(fmt::format("\nDevice {}, of {}: {}", index++, backend, device.name));
     table.add_row({"memory", bytes_text(device.memory_bytes)});
     for (const auto& [name, value] : device.details)
       table.add_row({replaced(name, "_", " "), value});
-    add_ceilings(table, ceilings_of(machine, backend));
+    const auto known = machine.known_ceilings.find(device.name);
+    add_ceilings(table, known == machine.known_ceilings.end() ? nullptr : &known->second);
   }
   for (const auto& [backend, reason] : unavailable)
     table.add_line(fmt::format("\nNo device for {}: {}", backend, reason));
   return table.text();
 }
 
-ExitStatus show_devices(bool measure, const std::string& format_name) {
+Json devices_json(const std::vector<Devices::Listed>& all) {
+  Json list = Json::array();
+  for (const Devices::Listed& listed : all) {
+    Json entry = {{"index", list.size()}, {"backend", listed.backend}};
+    entry.update(json_of(listed.device));
+    list.push_back(entry);
+  }
+  return list;
+}
+
+ExitStatus show_devices(bool measure, const std::string& selector, const std::string& format_name) {
   const std::string format = match_name("format", format_name, {"table", "json"});
   Machine machine = describe_machine();
-  Devices devices;
+  Devices devices(selector);
   std::map<std::string, std::string> unavailable;
   ExitStatus status = all_right;
   bool has_news = false;
@@ -96,7 +108,8 @@ ExitStatus show_devices(bool measure, const std::string& format_name) {
     machine.devices = devices.accelerators();
     if (!measure || !why_missing.empty()) continue;
     try {
-      machine.known_ceilings[ceilings_key(machine, backend)] = run_probe(backend, source);
+      machine.known_ceilings[ceilings_key(machine, backend)] =
+          run_probe(backend, devices.of(backend).number, source);
       has_news = true;
     } catch (const std::runtime_error& error) {
       warn(printable(fmt::format("cannot measure the ceilings of {}: {}", backend, error.what())));
@@ -104,10 +117,12 @@ ExitStatus show_devices(bool measure, const std::string& format_name) {
     }
   }
 
-  const Json json = {
-      {"format", results_format}, {"machine", json_of(machine)}, {"unavailable", unavailable}};
-  fmt::print("{}",
-             format == "json" ? text_of(json, 1) + "\n" : devices_table(machine, unavailable));
+  const Json json = {{"format", results_format},
+                     {"machine", json_of(machine)},
+                     {"devices", devices_json(devices.all())},
+                     {"unavailable", unavailable}};
+  fmt::print("{}", format == "json" ? text_of(json, 1) + "\n"
+                                    : devices_table(machine, devices.all(), unavailable));
   if (has_news) save_ceilings(machine.known_ceilings);
   return measure && !has_news && status == all_right ? nothing_can_run : status;
 }
@@ -117,11 +132,14 @@ Command::Action set_up_devices(CLI::App& options) {
   auto format = std::make_shared<std::string>("table");
   options.add_flag("--measure", *measure, "Measure the ceilings, and keep them for later runs");
   options.add_option("--format", *format, "By default a table")->type_name("table|json");
-  return [=] { return show_devices(*measure, *format); };
+  auto selector = std::make_shared<std::string>();
+  add_device_option(options, *selector);
+  return [=] { return show_devices(*measure, *selector, *format); };
 }
 
-const RegisteredCommand devices_command({"devices", "Show the CPU and the GPU, and their ceilings",
-                                         38, set_up_devices});
+const RegisteredCommand devices_command({"devices",
+                                         "Show the CPU and every device, and their ceilings", 38,
+                                         set_up_devices});
 
 }  // namespace
 }  // namespace polybench

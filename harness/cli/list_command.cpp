@@ -72,11 +72,12 @@ std::string as_table(const std::vector<Kernel>& kernels) {
 
 std::string fingerprints(const std::vector<Kernel>& kernels) {
   const Request defaults;
+  Devices devices;
   std::string text;
   for (const Kernel& kernel : kernels)
     if (kernel.is_built())
       text += fmt::format("{}: d.fingerprint({:.12g});\n", kernel.name(),
-                          compute_fingerprint(kernel, Launcher(defaults)));
+                          compute_fingerprint(kernel, Launcher(defaults, devices)));
   return text;
 }
 

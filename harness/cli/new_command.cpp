@@ -18,13 +18,15 @@ struct NewRequest {
 
 std::string backend_for(const std::string& wish, const std::filesystem::path& file) {
   const std::string ending = file.extension();
-  const std::string backend = !wish.empty()
-                                  ? match_name("back end", wish, {"seq", "openmp", "cuda"})
-                              : ending == ".cu" ? "cuda"
-                                                : "openmp";
-  if (backend == "cuda" ? ending != ".cu" : ending != ".cpp" && ending != ".c")
-    throw UsageError(fmt::format("the name of a file for {} ends in {}, unlike '{}'", backend,
-                                 backend == "cuda" ? ".cu" : ".cpp or .c", file.string()));
+  const std::string backend =
+      !wish.empty()     ? match_name("back end", wish, {"seq", "openmp", "cuda", "opencl"})
+      : ending == ".cu" ? "cuda"
+                        : "openmp";
+  const bool may_be_c = backend == "seq" || backend == "openmp";
+  const std::string usual = backend == "cuda" ? ".cu" : ".cpp";
+  if (ending != usual && !(may_be_c && ending == ".c"))
+    throw UsageError(fmt::format("the name of a file for {} ends in {}{}, unlike '{}'", backend,
+                                 usual, may_be_c ? " or .c" : "", file.string()));
   return backend;
 }
 
@@ -35,13 +37,21 @@ ExitStatus start_variant(const NewRequest& request) {
   if (kernels.size() != 1)
     throw UsageError("'" + request.kernel + "' is a category: name one of its kernels");
   const std::string backend = backend_for(request.backend, request.file);
-  if (std::filesystem::exists(request.file))
-    throw UsageError("'" + request.file + "' exists: choose another name");
+  std::map<std::string, std::string> files = {
+      {request.file, starter_text(kernels.front(), backend, request.file)}};
+  if (backend == "opencl")
+    files[std::filesystem::path(request.file).replace_extension(".cl")] =
+        starter_device_code(kernels.front());
+  for (const auto& [file, text] : files)
+    if (std::filesystem::exists(file))
+      throw UsageError("'" + file + "' exists: choose another name");
 
-  create_file(request.file, starter_text(kernels.front(), backend, request.file));
+  std::vector<std::string> written;
+  for (const auto& [file, text] : files)
+    create_file(written.emplace_back(file), text);
   const bool has_space = request.file.find(' ') != std::string::npos;
-  fmt::print("Wrote {0}. Next: polybench run {1} --with {2}{0}{2}\n", request.file,
-             kernels.front().name(), has_space ? "\"" : "");
+  fmt::print("Wrote {0}. Next: polybench run {2} --with {3}{1}{3}\n", join(written, " and "),
+             request.file, kernels.front().name(), has_space ? "\"" : "");
   return all_right;
 }
 
@@ -65,7 +75,7 @@ Command::Action set_up_new(CLI::App& options) {
   options.add_option("file", request->file, "A .cpp or .cu file, or .c for the classic program")
       ->type_name("FILE");
   options.add_option("--backend", request->backend, "By default cuda for .cu, else openmp")
-      ->type_name("seq|openmp|cuda");
+      ->type_name("seq|openmp|cuda|opencl");
   const CLI::Option* new_kernel =
       options.add_option("--kernel", request->new_kernel, "Start a whole new kernel instead")
           ->type_name("[CATEGORY/]NAME");

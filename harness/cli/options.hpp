@@ -6,6 +6,7 @@
 
 namespace polybench {
 
+void add_device_option(CLI::App& command, std::string& selector);
 /// Which kernels, variants and sizes.
 void add_case_options(CLI::App& command, Request& request);
 /// How variants are compiled and started.

@@ -49,6 +49,9 @@ void add_timing_options(CLI::App& command, Request& request) {
       command, "--timer", "timer", timer_names,
       [&method](int choice) { method.timer = static_cast<Timer>(choice); },
       "The host's clock; by default wall");
+  command.add_flag_callback(
+      "--no-tuning", [&request] { request.uses_tuning = false; },
+      "Default knobs, whatever polybench tune has found");
   command.add_flag("--fifo", method.fifo, "Time under real-time scheduling, if that is allowed");
   command
       .add_option_function<std::vector<std::string>>(

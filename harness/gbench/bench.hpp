@@ -27,7 +27,7 @@ class Bench {
 
   Devices& devices_;
   Request request_;
-  Launcher launcher_{request_};
+  Launcher launcher_{request_, devices_};
   Plan plan_;
   std::unique_ptr<References> references_;
 };

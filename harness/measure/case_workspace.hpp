@@ -38,6 +38,7 @@ class CaseWorkspace final : public Workspace {
   int knob(const char* name, std::initializer_list<int> candidates) override;
   void note(const char* name, const char* value) override { notes_[name] = value; }
   int threads() const override { return threads_; }
+  void* backend_session() override { return backend_.session(); }
   OwnTiles tiles(const void* matrix) const override;
   [[noreturn]] void skip(const char* reason) override { throw Unavailable(reason); }
 

@@ -16,8 +16,10 @@ void judge_into(Outcome& outcome, auto& trial) {
   outcome.status = verdict.fault.empty() ? Status::ok : Status::wrong;
   outcome.reason = verdict.fault;
   outcome.notes = trial.workspace().notes();
-  for (const auto& [name, knob] : trial.workspace().knobs())
+  for (const auto& [name, knob] : trial.workspace().knobs()) {
     outcome.knobs[name] = knob.value;
+    outcome.knob_candidates[name] = knob.candidates;
+  }
 }
 
 Timing sample(auto& trial, double budget_seconds, auto timed_run) {

@@ -1,24 +1,103 @@
 #include "harness/plan/devices.hpp"
 
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
 #include "harness/catalog/catalog.hpp"
+#include "harness/results/columns.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/usage_error.hpp"
 #include "harness/worker/supervisor.hpp"
 
 namespace polybench {
+namespace {
+
+std::string full_name(const Devices::Listed& listed) {
+  const auto& details = listed.device.details;
+  return fmt::format("{}: {}{}", listed.backend,
+                     details.contains("platform") ? details.at("platform") + ": " : "",
+                     listed.device.name);
+}
+
+/// A longer number is part of a name, as 4090 is.
+bool selects(const std::string& selector, std::size_t index, const Devices::Listed& listed) {
+  if (selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos)
+    return std::stoul(selector) == index;
+  return fnmatch(("*" + selector + "*").c_str(), full_name(listed).c_str(), FNM_CASEFOLD) == 0;
+}
+
+/// The place of this process among those that MPI or Slurm has started on this host.
+unsigned long local_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                           "MPI_LOCALRANKID", "SLURM_LOCALID"})
+    if (const char* value = std::getenv(name)) return std::strtoul(value, nullptr, 10);
+  return 0;
+}
+
+}  // namespace
+
+Devices::Devices(const std::string& selector) {
+  if (selector.empty()) return;
+  std::string choices;
+  for (std::size_t index = 0; const Listed& listed : all()) {
+    if (selects(trimmed(selector), index, listed))
+      selected_[listed.backend].push_back(listed.number);
+    choices += fmt::format("\n  {}  {}", index++, full_name(listed));
+  }
+  if (selected_.empty())
+    throw UsageError(
+        printable(fmt::format("no device matches '{}'; there {}", selector,
+                              choices.empty() ? "is none for CUDA or OpenCL" : "are:" + choices)));
+}
+
+const Reply& Devices::probe(const std::string& backend) {
+  const auto [entry, is_new] = probes_.try_emplace(backend);
+  if (!is_new) return entry->second;
+
+  Job job;
+  job.backend_module = Folders::of_this_program().backend_module(backend);
+  job.tasks.emplace_back();
+  if (std::filesystem::exists(job.backend_module))
+    entry->second = supervise(job).front();
+  else
+    entry->second.outcome.reason = "the " + backend + " back end is not built: run make";
+  return entry->second;
+}
+
+std::vector<Devices::Listed> Devices::all() {
+  std::vector<Listed> listed;
+  for (const char* backend : accelerator_backends)
+    for (int number = 0; const Device& device : probe(backend).devices)
+      listed.push_back({backend, number++, device});
+  return listed;
+}
+
+/// Unasked, a CPU that poses as a device is taken only if there is nothing else.
+std::vector<int> Devices::candidates(const std::string& backend) {
+  const std::vector<Device>& devices = probe(backend).devices;
+  if (!selected_.empty() && !devices.front().is_host())
+    return selected_.contains(backend) ? selected_.at(backend) : std::vector<int>();
+  std::vector<int> gpus, cpus;
+  for (int number = 0; number < std::ssize(devices); number++)
+    (devices[number].is_cpu() ? cpus : gpus).push_back(number);
+  return gpus.empty() ? cpus : gpus;
+}
 
 const Devices::Found& Devices::of(const std::string& backend) {
   const auto [entry, is_new] = found_.try_emplace(backend);
-  if (!is_new) return entry->second;
+  Found& found = entry->second;
+  if (!is_new) return found;
 
-  Job probe;
-  probe.backend_module = Folders::of_this_program().backend_module(backend);
-  probe.tasks.emplace_back();
-  if (!std::filesystem::exists(probe.backend_module)) {
-    entry->second.why_missing = "the " + backend + " back end is not built: run make";
-  } else {
-    const Reply reply = supervise(probe).front();
-    entry->second = {reply.device, reply.outcome.reason};
-  }
-  return entry->second;
+  const Reply& reply = probe(backend);
+  if (reply.devices.empty()) return found = {{}, reply.outcome.reason};
+  const std::vector<int> numbers = candidates(backend);
+  if (numbers.empty()) return found = {{}, "--device names no device of " + backend};
+  found.number = numbers[local_rank() % numbers.size()];
+  found.device = reply.devices[found.number];
+  if (reply.devices.size() > 1) found.device.details["number"] = std::to_string(found.number);
+  return found;
 }
 
 std::map<std::string, Device> Devices::accelerators() const {

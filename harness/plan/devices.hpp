@@ -10,18 +10,40 @@ namespace polybench {
 /// The back ends' devices. Each is looked for once, in a worker, when it is first needed.
 class Devices {
  public:
+  /// Those that do not compute in the host's memory, in the order in which their devices are
+  /// counted.
+  static constexpr const char* accelerator_backends[] = {"cuda", "opencl"};
+
   struct Found {
     Device device;
     /// Empty if the back end can run here.
     std::string why_missing;
+    /// Among the back end's own devices.
+    int number = 0;
+  };
+  struct Listed {
+    std::string backend;
+    int number;
+    Device device;
   };
 
+  /// `selector` is empty, an index into `all`, or a pattern. Throws if it matches nothing.
+  explicit Devices(const std::string& selector = "");
+
+  /// The device that the back end's variants run on.
   const Found& of(const std::string& backend);
+  std::vector<Listed> all();
 
   /// Those found so far that are not the host.
   std::map<std::string, Device> accelerators() const;
 
  private:
+  const Reply& probe(const std::string& backend);
+  std::vector<int> candidates(const std::string& backend);
+
+  std::map<std::string, Reply> probes_;
+  /// By back end; empty without a selector.
+  std::map<std::string, std::vector<int>> selected_;
   std::map<std::string, Found> found_;
 };
 

@@ -21,7 +21,10 @@ namespace fs = std::filesystem;
 std::vector<fs::path> source_files(const std::vector<std::string>& given) {
   std::vector<fs::path> files;
   std::set<fs::path> seen;
-  for (const fs::path file : given) {
+  for (fs::path file : given) {
+    // Device code goes with the host code of its name.
+    if (file.extension() == ".cl" && exists(file) && !exists(file.replace_extension(".cpp")))
+      throw UsageError("OpenCL code needs its host code beside it, as '" + file.string() + "'");
     if (!fs::is_regular_file(file) || access(file.c_str(), R_OK) != 0)
       throw UsageError("cannot read the file '" + file.string() + "'");
     if (file.extension() != ".cpp" && file.extension() != ".cu" && file.extension() != ".c")

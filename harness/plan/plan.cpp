@@ -125,7 +125,7 @@ void mark_obstacles(Variant& variant, const Batch& batch, const Request& request
                     Devices& devices) {
   if (!variant.usable()) return;
   const Case& largest = batch.cases.back();
-  const auto& [device, why_missing] = devices.of(variant.manifest.backend);
+  const auto& [device, why_missing, number] = devices.of(variant.manifest.backend);
   if (!batch.kernel.is_built())
     variant.why_skipped = "not built: run make";
   else if (!why_missing.empty())

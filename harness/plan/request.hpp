@@ -20,10 +20,10 @@ struct Request {
   /// Both 0 for the whole sweep.
   int shard = 0, shards = 0;
   std::vector<std::string> references;
-  std::string baseline;
+  std::string baseline, device;
   Method method;
   double timeout_seconds = 0;
-  bool in_process = false;
+  bool in_process = false, uses_tuning = true;
   std::string save_folder;
   Compilers compilers;
 

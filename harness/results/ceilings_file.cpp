@@ -10,16 +10,9 @@ namespace polybench {
 namespace {
 
 constexpr int ceilings_format = 1;
-constexpr std::size_t most_ceilings_bytes = 1 << 20;
 
 std::map<std::string, Ceilings> read_ceilings(const std::filesystem::path& file) {
-  if (!is_regular_file(file) || file_size(file) > most_ceilings_bytes)
-    throw std::runtime_error("it is not a plain file of at most 1 MiB");
-  // The library copies values by recursion, so deep nesting would overflow the stack.
-  const Json json = Json::parse(read_file(file), [](int depth, Json::parse_event_t, const Json&) {
-    if (depth > 8) throw std::runtime_error("it is damaged");
-    return true;
-  });
+  const Json json = read_small_json(file);
   if (json.at("format") != ceilings_format) throw std::runtime_error("it has another format");
   std::map<std::string, Ceilings> known;
   for (const auto& entry : json.at("ceilings").items())

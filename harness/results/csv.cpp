@@ -37,6 +37,7 @@ Row row_of(const Result& result, const Report& report) {
           {"threads", result.threads > 0 ? std::to_string(result.threads) : ""},
           {"ranks", result.ranks > 0 ? std::to_string(result.ranks) : ""},
           {"knobs", csv_text(sizes_text({outcome.knobs.begin(), outcome.knobs.end()}))},
+          {"tuned", csv_text(sizes_text({result.tuned.begin(), result.tuned.end()}))},
           {"device", csv_text(result.device)},
           {"node", csv_text(report.machine_of(result).node)},
           {"cache", result.cold_cache ? "cold" : "warm"},

@@ -2,6 +2,7 @@
 #include "harness/results/formats.hpp"
 #include "harness/results/json_forms.hpp"
 #include "harness/results/limit.hpp"
+#include "harness/support/files.hpp"
 
 namespace polybench {
 namespace {
@@ -67,6 +68,7 @@ Json json_of(const Result& result, const Report& report) {
                {"compulsory_bytes", result.compulsory_bytes},
                {"reference", result.reference},
                {"tolerance", result.tolerance}};
+  if (!result.tuned.empty()) json["tuned"] = result.tuned;
   if (result.ranks > 0) json["ranks"] = result.ranks;
   json.update(polybench::json_of(result.outcome));
   if (const auto seconds = result.outcome.end_to_end_seconds())
@@ -149,6 +151,16 @@ Ceilings ceilings_from(const Json& json) {
 
 std::string text_of(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json read_small_json(const std::filesystem::path& file) {
+  if (!is_regular_file(file) || file_size(file) > 1 << 20)
+    throw std::runtime_error("it is not a plain file of at most 1 MiB");
+  // The library copies values by recursion, so deep nesting would overflow the stack.
+  return Json::parse(read_file(file), [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > 8) throw std::runtime_error("it is damaged");
+    return true;
+  });
 }
 
 Json json_of(const Sizes& sizes) {

@@ -1,6 +1,7 @@
 // The JSON forms that results files and the workers' protocol share.
 #pragma once
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "harness/results/result.hpp"
@@ -11,6 +12,9 @@ using Json = nlohmann::ordered_json;
 
 /// Bytes that are not UTF-8, which variants can print, become U+FFFD.
 std::string text_of(const Json& json, int indent = -1);
+
+/// For the files in the cache folder. Throws unless it is JSON, of at most 1 MiB.
+Json read_small_json(const std::filesystem::path& file);
 
 Json json_of(const Sizes& sizes);
 Json json_of(const Device& device);

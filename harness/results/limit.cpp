@@ -9,7 +9,8 @@ namespace {
 /// At least as much as a warm run can find in the caches.
 double cached_bytes(const Result& result, const Machine& machine) {
   if (const auto gpu = machine.devices.find(result.backend); gpu != machine.devices.end()) {
-    const auto l2 = gpu->second.details.find("l2_bytes");
+    const auto l2 = gpu->second.details.find(
+        gpu->second.details.contains("l2_bytes") ? "l2_bytes" : "cache_bytes");
     return l2 == gpu->second.details.end() ? 0 : std::strtod(l2->second.c_str(), nullptr);
   }
   double bytes = 0;

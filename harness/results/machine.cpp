@@ -27,13 +27,22 @@ std::map<std::string, std::string> read_facts(const std::filesystem::path& file)
 
 }  // namespace
 
+std::string cpu_name() {
+  static const std::string name = [] {
+    utsname system{};
+    uname(&system);
+    const std::string model = read_facts("/proc/cpuinfo")["model name"];
+    return model.empty() ? system.machine : model;
+  }();
+  return name;
+}
+
 Machine describe_machine() {
   utsname system{};
   uname(&system);
 
   Machine machine;
-  machine.cpu = read_facts("/proc/cpuinfo")["model name"];
-  if (machine.cpu.empty()) machine.cpu = system.machine;
+  machine.cpu = cpu_name();
   machine.cpus = usable_cpus();
   machine.system = std::string(system.sysname) + " " + system.release + " " + system.machine;
   machine.memory_bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);

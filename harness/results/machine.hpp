@@ -7,6 +7,8 @@ namespace polybench {
 /// The host, the build and the ceilings. Devices are added by whoever finds them.
 Machine describe_machine();
 
+std::string cpu_name();
+
 /// Slurm's name for this machine, or else its host name.
 std::string node_name();
 

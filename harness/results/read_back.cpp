@@ -32,6 +32,7 @@ Result stored_result_from(const Json& json) {
   read_if_set(json, "dataset", result.dataset);
   read_if_set(json, "seed", result.seed);
   read_if_set(json, "threads", result.threads);
+  read_if_set(json, "tuned", result.tuned);
   read_if_set(json, "ranks", result.ranks);
   read_if_set(json, "reference", result.reference);
   read_if_set(json, "tolerance", result.tolerance);

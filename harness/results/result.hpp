@@ -52,6 +52,8 @@ struct Outcome {
   std::optional<double> bytes_sent, rank_memory_bytes;
   std::vector<Counter> counters;
   std::map<std::string, int> knobs;
+  /// The default first. They are not stored.
+  std::map<std::string, std::vector<int>> knob_candidates;
   std::map<std::string, std::string> notes;
   /// The start of what the variant printed.
   std::string printed;
@@ -91,6 +93,8 @@ struct Result {
   int threads = 0;
   /// 0 for a variant without ranks. Otherwise `threads` are those of each rank.
   int ranks = 0;
+  /// The knobs that came from the tuning store.
+  std::map<std::string, int> tuned;
   bool cold_cache = true;
   std::string reference;
   double tolerance = 0, operations = 0, compulsory_bytes = 0;

@@ -79,7 +79,7 @@ std::string counters_text(const std::vector<Result>& results) {
 std::string machine_text(const Machine& machine) {
   std::string text = fmt::format("CPU: {}, {}\n", machine.cpu, threads_text(machine.cpus));
   for (const auto& [backend, device] : machine.devices)
-    text += fmt::format("GPU: {}\n", device.name);
+    text += fmt::format("{}: {}\n", device.is_cpu() ? "Device" : "GPU", device.name);
   return text;
 }
 

@@ -49,10 +49,13 @@ Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject
 
 std::vector<Outcome> Launcher::launch(const Kernel& kernel, const Variant& variant,
                                       std::vector<Task> tasks) const {
-  const Job job{
-      kernel.problem_module(),  Folders::of_this_program().backend_module(variant.manifest.backend),
-      variant.manifest.classic, request_.method,
-      std::move(tasks),         request_.launcher};
+  const Job job{kernel.problem_module(),
+                Folders::of_this_program().backend_module(variant.manifest.backend),
+                variant.manifest.classic,
+                request_.method,
+                std::move(tasks),
+                request_.launcher,
+                devices_.of(variant.manifest.backend).number};
   std::vector<Outcome> outcomes;
   const auto keep = [&](const Reply& reply) { outcomes.push_back(reply.outcome); };
   if (request_.in_process)

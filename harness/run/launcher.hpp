@@ -10,7 +10,7 @@ Outcome outcome_of_unusable(const Variant& variant);
 /// Turns a variant's tasks into jobs, and has them done as the request wishes.
 class Launcher {
  public:
-  explicit Launcher(const Request& request) : request_(request) {}
+  Launcher(const Request& request, Devices& devices) : request_(request), devices_(devices) {}
 
   /// A task with the timeout that suits the case.
   Task task(Goal goal, const Variant& variant, const StoredCase& subject,
@@ -22,6 +22,7 @@ class Launcher {
 
  private:
   const Request& request_;
+  Devices& devices_;
 };
 
 }  // namespace polybench

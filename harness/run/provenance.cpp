@@ -42,7 +42,7 @@ const std::string& Provenance::digest_of(const std::filesystem::path& file) {
 }
 
 std::string Provenance::setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes,
-                                 Team team, const Device& device) {
+                                 Team team, const KnobSettings& tuned, const Device& device) {
   Job method;
   method.method = request_.method;
   std::string facts =
@@ -50,6 +50,7 @@ std::string Provenance::setup_of(const Batch& batch, const Variant& variant, con
                   name_of(batch.type), sizes_text(sizes), request_.seed, team.threads, device.name,
                   encode(method), request_.check_only, request_.in_process, request_.save_folder,
                   join(request_.references), environment_);
+  facts += sizes_text({tuned.begin(), tuned.end()});
   if (team.ranks > 0) facts += fmt::format("\n{}\n{}", team.ranks, request_.launcher);
   for (const std::filesystem::path& code :
        {variant.module, batch.kernel.problem_module(), batch.references.back().module,

@@ -18,7 +18,7 @@ class Provenance {
   explicit Provenance(const Request& request);
 
   std::string setup_of(const Batch& batch, const Variant& variant, const Sizes& sizes, Team team,
-                       const Device& device);
+                       const KnobSettings& tuned, const Device& device);
   std::string of(const std::string& setup, const KnobSettings& knobs, const Outcome& outcome) const;
 
   /// Whether `earlier` can stand for a run of this setup with these knobs.

@@ -74,6 +74,7 @@ Result Recorder::result_of(const Variant& variant, const Assignment& assignment,
   result.seed = run_.request.seed;
   result.threads = device.threaded ? assignment.team.threads : 0;
   result.ranks = assignment.team.ranks;
+  result.tuned = assignment.tuned;
   result.cold_cache = run_.request.method.cold_cache;
   result.reference = has_run ? reference_name_ : "";
   result.tolerance = planned.problem.tolerance;

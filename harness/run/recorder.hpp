@@ -29,6 +29,8 @@ struct Assignment {
   std::size_t case_number = 0;
   Team team = {};
   KnobSettings knobs = {};
+  /// Those of `knobs` that came from the tuning store.
+  KnobSettings tuned = {};
   std::string setup = {};
 };
 

@@ -8,6 +8,7 @@
 #include "harness/run/recorder.hpp"
 #include "harness/run/references.hpp"
 #include "harness/support/text.hpp"
+#include "harness/tune/store.hpp"
 
 namespace polybench {
 namespace {
@@ -107,10 +108,17 @@ class BatchRunner {
     std::vector<Assignment> assignments;
     for (const Team team : teams_on(device, request_))
       for (std::size_t number = first; number < last; number++) {
-        const std::string setup =
-            run_.provenance.setup_of(batch_, variant, batch_.cases[number].sizes, team, device);
-        for (const KnobSettings& knobs : run_.plan.knob_settings)
-          assignments.push_back({number, team, knobs, setup});
+        KnobSettings tuned;
+        if (request_.uses_tuning && !request_.check_only)
+          tuned = TuningEntry(batch_, variant, team.threads, device).knobs();
+        for (const auto& asked : run_.plan.knob_settings.front())
+          tuned.erase(asked.first);
+        const std::string setup = run_.provenance.setup_of(
+            batch_, variant, batch_.cases[number].sizes, team, tuned, device);
+        for (KnobSettings knobs : run_.plan.knob_settings) {
+          knobs.insert(tuned.begin(), tuned.end());
+          assignments.push_back({number, team, knobs, tuned, setup});
+        }
       }
     return assignments;
   }
@@ -212,9 +220,14 @@ void run_plan(const Plan& plan, const Request& request, Devices& devices, Ledger
   std::size_t steps = 0;
   for (const Batch& batch : plan.batches)
     steps += batch.variants.size();
-  Run run{
-      plan,           request, devices, ledger, last_words, Launcher(request), Provenance(request),
-      Progress(steps)};
+  Run run{plan,
+          request,
+          devices,
+          ledger,
+          last_words,
+          Launcher(request, devices),
+          Provenance(request),
+          Progress(steps)};
   for (std::size_t number = 0; number < plan.batches.size(); number++)
     BatchRunner(run, number).run();
 }

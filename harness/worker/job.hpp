@@ -51,6 +51,8 @@ struct Job {
   /// All have the same ranks, and on ranks the same threads.
   std::vector<Task> tasks;
   std::string launcher = {};
+  /// Among the back end's own.
+  int device = 0;
 };
 
 /// The note of a reply whose ceilings may be too low.
@@ -58,7 +60,8 @@ inline constexpr const char* unsteady_note = "unsteady";
 
 struct Reply {
   Outcome outcome;
-  Device device;
+  /// Of a probe: all that the back end has.
+  std::vector<Device> devices;
   std::optional<Ceilings> ceilings = {};
 };
 

@@ -73,6 +73,7 @@ std::string encode(const Job& job) {
                   {"backend_module", json_of_path(job.backend_module)},
                   {"classic", job.classic},
                   {"method", json_of(job.method)},
+                  {"device", job.device},
                   {"tasks", tasks}}) +
          "\n";
 }
@@ -84,21 +85,29 @@ Job decode_job(const std::string& line) {
           json.at("classic"),
           method_from(json.at("method")),
           {}};
+  job.device = json.at("device");
   for (const Json& task : json.at("tasks"))
     job.tasks.push_back(task_from(task));
   return job;
 }
 
 std::string encode(const Reply& reply) {
+  Json devices = Json::array();
+  for (const Device& device : reply.devices)
+    devices.push_back(polybench::json_of(device));
   return text_of({{"outcome", polybench::json_of(reply.outcome)},
-                  {"device", polybench::json_of(reply.device)},
+                  {"devices", devices},
+                  {"candidates", reply.outcome.knob_candidates},
                   {"ceilings", reply.ceilings ? polybench::json_of(*reply.ceilings) : Json()}}) +
          "\n";
 }
 
 Reply decode_reply(const std::string& line) {
   const Json json = Json::parse(line);
-  Reply reply{outcome_from(json.at("outcome")), device_from(json.at("device"))};
+  Reply reply{outcome_from(json.at("outcome")), {}};
+  json.at("candidates").get_to(reply.outcome.knob_candidates);
+  for (const Json& device : json.at("devices"))
+    reply.devices.push_back(device_from(device));
   if (!json.at("ceilings").is_null()) reply.ceilings = ceilings_from(json.at("ceilings"));
   return reply;
 }

@@ -39,7 +39,9 @@ class Worker {
   Reply attempt(const Task& task) {
     Reply reply;
     try {
-      reply = task.goal == Goal::ceilings ? find_ceilings(task) : Reply{outcome_of(task), {}};
+      reply = task.goal == Goal::probe      ? list_devices()
+              : task.goal == Goal::ceilings ? find_ceilings(task)
+                                            : Reply{outcome_of(task), {}};
     } catch (const Unavailable& obstacle) {
       reply.outcome = Outcome::of(Status::skipped, obstacle.what());
     } catch (const std::exception& error) {
@@ -47,8 +49,7 @@ class Worker {
     } catch (...) {
       reply.outcome = Outcome::of(Status::failed, "it threw an exception");
     }
-    if (backend_) reply.device = backend_->device();
-    if (reply.device.threaded) reply.outcome.notes["pinning"] = pinning_;
+    if (backend_ && backend_->device().threaded) reply.outcome.notes["pinning"] = pinning_;
     return reply;
   }
 
@@ -59,10 +60,16 @@ class Worker {
     backend_->start(task.threads);
   }
 
+  Reply list_devices() {
+    load_backend();
+    return {Outcome::of(Status::ok, ""), backend_->devices()};
+  }
+
   Reply find_ceilings(const Task& task) {
     start(task);
     const Watchdog watchdog(task.timeout_seconds);
     CeilingProbe probe;
+    probe.backend = backend_.get();
     variant_.value().get<CeilingProbeEntry>("polybench_ceiling_probe")(probe);
     const auto [ceilings, steady] = measure_ceilings(*backend_, probe);
     Reply reply{Outcome::of(Status::ok, ""), {}, ceilings};
@@ -73,10 +80,6 @@ class Worker {
   }
 
   Outcome outcome_of(const Task& task) {
-    if (task.goal == Goal::probe) {
-      load_backend();
-      return Outcome::of(Status::ok, "");
-    }
     start(task);
     const auto make_trial = [&](const StoredCase& subject, const KnobSettings& knobs, Goal goal) {
       return Trial(setup(task, subject, knobs, goal));
@@ -100,9 +103,9 @@ class Worker {
 
   // Lazily, since a probe loads no variant and so has no OpenMP runtime.
   void load_backend() {
-    if (!backend_)
-      backend_.reset(
-          Module(job_.backend_module, RTLD_LAZY).get<BackendEntry>("polybench_backend")());
+    if (backend_) return;
+    backend_.reset(Module(job_.backend_module, RTLD_LAZY).get<BackendEntry>("polybench_backend")());
+    if (job_.device > 0) backend_->choose(job_.device);
   }
 
   std::function<void(const Problem&, Workspace&)> entry(ElementType type) const {

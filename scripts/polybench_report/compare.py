@@ -36,7 +36,7 @@ def change_text(old: str, new: str) -> str:
 def method_of(result: Result) -> dict[str, str]:
     method = {
         name: result.method.get(name, "")
-        for name in ("cache", "timer", "scheduling", "memory", "pinning")
+        for name in ("cache", "timer", "scheduling", "memory", "pinning", "tuned")
     }
     return method | {"seed": str(result.case.seed), "flags": result.method.get("compiled with", "")}
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from .fields import LARGEST, Damage, Fields, compact_samples
 from .model import STATUSES, Case, Ceilings, Machine, Result, ResultsFile
-from .text import UsageError, bytes_text, counted, printable, with_details
+from .text import UsageError, bytes_text, counted, printable, settings_text, with_details
 
 # Both as in harness/results.
 RESULTS_FORMAT = 1
@@ -101,6 +101,7 @@ def read_result(fields: Fields, file: str, machine: Machine) -> Result:
         method={
             name.replace("_", " "): fields.text(name) for name in METHOD_FIELDS if fields.has(name)
         }
+        | ({"tuned": settings_text(fields.settings("tuned"))} if fields.has("tuned") else {})
         | {name.replace("_", " "): notes.text(name) for name in notes.names()},
         operations=fields.number("operations", 0),
         compulsory_bytes=fields.number("compulsory_bytes", 0),
