@@ -34,6 +34,15 @@ __global__ void read_through_cache(uint4* buffer, std::size_t count) {
   if (seen != 0) buffer->x = seen;
 }
 
+__device__ unsigned blocks_differ;
+
+__global__ void note_difference(const unsigned* a, const unsigned* b, std::size_t words) {
+  unsigned seen = 0;
+  for (std::size_t i = cuda::global_x(); i < words; i += std::size_t{gridDim.x} * blockDim.x)
+    seen |= a[i] ^ b[i];
+  if (seen != 0) atomicOr(&blocks_differ, 1);
+}
+
 __device__ unsigned long long nanoseconds_now() {
   unsigned long long now;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
@@ -100,11 +109,32 @@ class CudaBackend final : public Backend {
   Block allocate(std::size_t bytes) override {
     if (has_managed_memory_) require_free(bytes);
     void* data = nullptr;
-    check(cudaMalloc(&data, bytes), "allocating GPU memory");
+    const cudaError_t status = cudaMalloc(&data, bytes);
+    // A refusal would otherwise come again, as the error of the next launch.
+    if (status != cudaSuccess) cudaGetLastError();
+    check(status, "allocating GPU memory");
     return {static_cast<std::byte*>(data), bytes};
   }
 
   void release(Block block) noexcept override { cudaFree(block.data); }
+
+  std::size_t free_bytes() const override {
+    std::size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+  }
+
+  bool same_bits(Block a, Block b) override {
+    unsigned differ = 0;
+    if (a.bytes == 0) return true;
+    check(cudaMemcpyToSymbol(blocks_differ, &differ, sizeof differ), "comparing");
+    note_difference<<<grid_for(a.bytes / 4), block_threads>>>(
+        reinterpret_cast<const unsigned*>(a.data), reinterpret_cast<const unsigned*>(b.data),
+        a.bytes / 4);
+    check(cudaGetLastError(), "comparing");
+    check(cudaMemcpyFromSymbol(&differ, blocks_differ, sizeof differ), "comparing");
+    return differ == 0;
+  }
 
   Block allocate_pinned(std::size_t bytes) override {
     void* data = nullptr;
@@ -192,15 +222,15 @@ class CudaBackend final : public Backend {
             {{"compute_capability", std::to_string(card.major) + "." + std::to_string(card.minor)},
              {"multiprocessors", std::to_string(card.multiProcessorCount)},
              {"l2_bytes", std::to_string(card.l2CacheSize)},
+             {"pci", pci_address(card.pciDomainID, card.pciBusID, card.pciDeviceID, 0)},
              {"driver", version_text(driver_version_)},
              {"runtime", version_text(CUDART_VERSION)}}};
   }
 
   // CUDA grants more managed memory than the card has. It then pages, which can hang the GPU.
-  static void require_free(std::size_t bytes) {
+  void require_free(std::size_t bytes) const {
     constexpr std::size_t mebibyte = 1 << 20, reserve = 64 * mebibyte;
-    std::size_t free = 0, total = 0;
-    check(cudaMemGetInfo(&free, &total));
+    const std::size_t free = free_bytes();
     if (bytes + reserve > free)
       throw Unavailable("managed memory must fit on the GPU: it needs another " +
                         std::to_string((bytes + reserve) / mebibyte) + " MiB, and " +

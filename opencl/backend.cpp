@@ -6,6 +6,7 @@
 #include "opencl/buffers.hpp"
 #include "opencl/programs.hpp"
 
+POLYBENCH_EMBED(compare_source, "opencl/compare.cl");
 POLYBENCH_EMBED(factor_source, "opencl/factor.cl");
 POLYBENCH_EMBED(flush_source, "opencl/flush.cl");
 POLYBENCH_EMBED(gemm_source, "opencl/gemm.cl");
@@ -92,6 +93,25 @@ class OpenclBackend final : public Backend, opencl::Session {
       });
   }
   void copy(Block to, Block from) override { copy_bytes(to.data, from.data, to.bytes); }
+
+  bool same_bits(Block a, Block b) override {
+    cl_uint differs = 0;
+    if (a.bytes == 0) return true;
+    if (!flag_.data) flag_ = allocate(sizeof differs);
+    fill(flag_, 0);
+    const Index first_a = byte_offset(a.data) / 4, first_b = byte_offset(b.data) / 4,
+                words = a.bytes / 4;
+    const opencl::Argument arguments[] = {{a.data, 0},
+                                          {&first_a, sizeof first_a},
+                                          {b.data, 0},
+                                          {&first_b, sizeof first_b},
+                                          {&words, sizeof words},
+                                          {flag_.data, 0}};
+    launch(program(compare_source, ElementType::int32, ""), "note_difference",
+           {ceil_div(words, 16 * 256), 256}, arguments);
+    download(reinterpret_cast<std::byte*>(&differs), flag_);
+    return differs == 0;
+  }
 
   // Reading leaves no dirty lines. A GPU's driver may name a cache that is not its last.
   void flush(std::span<const Block> /*blocks*/) override {
@@ -186,7 +206,7 @@ class OpenclBackend final : public Backend, opencl::Session {
   std::optional<opencl::Programs> programs_;
   opencl::Buffers buffers_;
   std::map<void*, cl::Buffer> pinned_;
-  Block flush_buffer_;
+  Block flush_buffer_, flag_;
 };
 
 }  // namespace

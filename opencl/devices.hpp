@@ -44,16 +44,22 @@ inline bool has_doubles(const cl::Device& device) {
 /// Its name differs from the same card's under CUDA, since ceilings are kept by name.
 inline polybench::Device describe(const cl::Device& device) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-  return {device.getInfo<CL_DEVICE_NAME>() + " (OpenCL)",
-          device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          false,
-          {{"kind", is_cpu(device) ? "CPU" : "GPU"},
-           {"platform", platform.getInfo<CL_PLATFORM_NAME>()},
-           {"driver", device.getInfo<CL_DRIVER_VERSION>()},
-           {"compute_units", std::to_string(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())},
-           {"cache_bytes", std::to_string(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>())},
-           {"local_bytes", std::to_string(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())},
-           {"doubles", has_doubles(device) ? "yes" : "no"}}};
+  polybench::Device described{
+      device.getInfo<CL_DEVICE_NAME>() + " (OpenCL)",
+      device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+      false,
+      {{"kind", is_cpu(device) ? "CPU" : "GPU"},
+       {"platform", platform.getInfo<CL_PLATFORM_NAME>()},
+       {"driver", device.getInfo<CL_DRIVER_VERSION>()},
+       {"compute_units", std::to_string(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())},
+       {"cache_bytes", std::to_string(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>())},
+       {"local_bytes", std::to_string(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())},
+       {"doubles", has_doubles(device) ? "yes" : "no"}}};
+  if (cl_device_pci_bus_info_khr bus{}; clGetDeviceInfo(device(), CL_DEVICE_PCI_BUS_INFO_KHR,
+                                                        sizeof bus, &bus, nullptr) == CL_SUCCESS)
+    described.details["pci"] =
+        polybench::pci_address(bus.pci_domain, bus.pci_bus, bus.pci_device, bus.pci_function);
+  return described;
 }
 
 /// The bindings' own exceptions name only the call.

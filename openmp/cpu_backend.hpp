@@ -71,6 +71,7 @@ class CpuBackend : public Backend {
 
   void download(std::byte* to, Block from) override { std::memcpy(to, from.data, from.bytes); }
   void copy(Block to, Block from) override { upload(to, from.data); }
+  bool same_bits(Block a, Block b) override { return std::memcmp(a.data, b.data, a.bytes) == 0; }
 
   void flush(std::span<const Block> blocks) override {
     for (const Block& block : blocks)

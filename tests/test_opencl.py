@@ -6,7 +6,16 @@ import subprocess
 
 import pytest
 
-from product import FOLDERS, PROGRAM, by_variant, opencl_devices, polybench, preloaded, results
+from product import (
+    FOLDERS,
+    PROGRAM,
+    ROOT,
+    by_variant,
+    opencl_devices,
+    polybench,
+    preloaded,
+    results,
+)
 
 pytestmark = pytest.mark.skipif(not opencl_devices(), reason="there is no OpenCL device")
 needs_oclgrind = pytest.mark.skipif(not shutil.which("oclgrind"), reason="needs Oclgrind")
@@ -49,20 +58,6 @@ FAULTS = {
     "sign": ("AT1(y, j) = sum", "AT1(y, j) = -sum", "wrong", "y["),
     "past": ("j >= A.cols", "j > A.cols", "wrong", "wrote past the end of y"),
 }
-
-NO_DOUBLES = """
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <dlfcn.h>
-#include <string.h>
-
-cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t n, void* to, size_t* size) {
-  __typeof__(clGetDeviceInfo)* real = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), __func__);
-  const cl_int status = real(id, name, n, to, size);
-  if (name == CL_DEVICE_DOUBLE_FP_CONFIG && to) memset(to, 0, n);
-  return status;
-}
-"""
 
 
 def plant(folder, name, device_code=DEVICE):
@@ -122,7 +117,8 @@ def test_an_edit_of_the_device_code_alone_is_seen(tmp_path):
 
 def test_a_device_without_doubles_skips_them(tmp_path):
     options = [*QUICK, "--variant", "opencl", "--type", "float,double"]
-    found = results("run", "atax", *options, env=os.environ | preloaded(NO_DOUBLES, tmp_path))
+    card = preloaded((ROOT / "tests/pretend_card.c").read_text(), tmp_path)
+    found = results("run", "atax", *options, env=os.environ | card | {"NO_DOUBLES": "1"})
     assert [result["status"] for result in found] == ["ok", "skipped"]
     assert "no doubles" in found[1]["reason"]
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <functional>
 #include <map>
 #include <span>
@@ -40,6 +41,13 @@ struct Device {
   bool has_ranks() const { return most_threads_a_rank > 0; }
 };
 
+/// As Linux writes it, for the detail "pci", by which a card's sensors are found.
+inline std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function) {
+  char text[40];
+  std::snprintf(text, sizeof text, "%04x:%02x:%02x.%x", domain, bus, device, function);
+  return text;
+}
+
 class Ranks;
 
 class Backend {
@@ -73,6 +81,10 @@ class Backend {
   virtual void upload(Block to, const std::byte* from) = 0;
   virtual void download(std::byte* to, Block from) = 0;
   virtual void copy(Block to, Block from) = 0;
+  /// Of blocks of one size that are made of four-byte words.
+  virtual bool same_bits(Block a, Block b) = 0;
+  /// As far as the device tells. Only for a device that is not the host.
+  virtual std::size_t free_bytes() const { return device().memory_bytes; }
 
   /// Evicts the blocks from the caches, and leaves no dirty lines.
   virtual void flush(std::span<const Block> blocks) = 0;

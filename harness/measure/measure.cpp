@@ -1,6 +1,8 @@
 #include "harness/measure/measure.hpp"
 
 #include "harness/measure/counter_pass.hpp"
+#include "harness/sensors/sensors.hpp"
+#include "harness/support/text.hpp"
 
 namespace polybench {
 namespace {
@@ -40,14 +42,22 @@ Timing sample(auto& trial, double budget_seconds, auto timed_run) {
   return summarize(std::move(samples));
 }
 
-void sample_device(Trial& trial, Outcome& outcome) {
+void note_disturbances(const Reading& reading, Outcome& outcome) {
+  if (!reading.throttles.empty())
+    outcome.notes[throttled_note] = join({reading.throttles.begin(), reading.throttles.end()});
+  if (reading.processes > 1) outcome.notes[shared_note] = "another process used the card";
+}
+
+void sample_device(Trial& trial, const Sensors& sensors, Outcome& outcome) {
   const Timing host = sample(trial, sampling_seconds / 2, [&] { return trial.run(); });
+  note_disturbances(sensors(), outcome);
   double blind_seconds = 0;
   const Timing device = sample(trial, sampling_seconds / 2, [&] {
     const Backend::DeviceTime time = trial.run_on_device_clock();
     blind_seconds = time.blind_seconds;
     return time.seconds;
   });
+  note_disturbances(sensors(), outcome);
   outcome.seconds = host;
   outcome.device_seconds = device;
   // Work on a stream that the device's clock does not wait for must not look free.
@@ -105,6 +115,9 @@ Outcome measure(TiledTrial& trial) {
 }
 
 Outcome measure(Trial& trial) {
+  const Device device = trial.setup().backend.device();
+  const bool on_host = device.is_host();
+  const Sensors sensors = on_host ? Sensors() : sensors_of(device);
   Outcome outcome;
   trial.reset();
   trial.flush_caches();
@@ -112,14 +125,15 @@ Outcome measure(Trial& trial) {
   judge_into(outcome, trial);
   if (outcome.status != Status::ok) return outcome;
 
-  const bool on_host = trial.setup().backend.device().is_host();
-  if (on_host && first_seconds > long_run_seconds && trial.setup().method.repeat <= 1) {
+  if ((on_host || device.is_cpu()) && first_seconds > long_run_seconds &&
+      trial.setup().method.repeat <= 1) {
     outcome.seconds = summarize({first_seconds});
+    if (!on_host) outcome.device_seconds = outcome.seconds;
   } else {
     if (on_host)
       outcome.seconds = sample(trial, sampling_seconds, [&] { return trial.run(); });
     else
-      sample_device(trial, outcome);
+      sample_device(trial, sensors, outcome);
     if (!is_still_right(outcome, trial, "in its last")) return outcome;
   }
   trial.record_conditions(outcome);

@@ -141,6 +141,13 @@ Verdict Trial::judge() {
   return verdict;
 }
 
+std::vector<Block> Trial::outputs() const {
+  std::vector<Block> outputs;
+  for (std::size_t index = 0; index < blocks_.size(); index++)
+    if (problem_.arrays[index].is_output()) outputs.push_back(blocks_[index]);
+  return outputs;
+}
+
 void Trial::store_as_reference() {
   if (const std::string fault = memory_.find_stray_write(); !fault.empty())
     throw std::runtime_error(fault);

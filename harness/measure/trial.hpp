@@ -55,6 +55,7 @@ class Trial {
 
   /// Judges the last run: its outputs, its inputs and the guard zones.
   Verdict judge();
+  std::vector<Block> outputs() const;
   void store_as_reference();
   void save_outputs(const std::filesystem::path& folder);
 

@@ -85,6 +85,17 @@ std::vector<int> Devices::candidates(const std::string& backend) {
   return gpus.empty() ? cpus : gpus;
 }
 
+std::vector<Devices::Found> Devices::all_of(const std::string& backend) {
+  const std::vector<Device>& devices = probe(backend).devices;
+  std::vector<Found> found;
+  if (devices.empty()) return found;
+  for (const int number : candidates(backend)) {
+    found.push_back({devices[number], "", number});
+    if (devices.size() > 1) found.back().device.details["number"] = std::to_string(number);
+  }
+  return found;
+}
+
 const Devices::Found& Devices::of(const std::string& backend) {
   const auto [entry, is_new] = found_.try_emplace(backend);
   Found& found = entry->second;
@@ -92,12 +103,9 @@ const Devices::Found& Devices::of(const std::string& backend) {
 
   const Reply& reply = probe(backend);
   if (reply.devices.empty()) return found = {{}, reply.outcome.reason};
-  const std::vector<int> numbers = candidates(backend);
-  if (numbers.empty()) return found = {{}, "--device names no device of " + backend};
-  found.number = numbers[local_rank() % numbers.size()];
-  found.device = reply.devices[found.number];
-  if (reply.devices.size() > 1) found.device.details["number"] = std::to_string(found.number);
-  return found;
+  const std::vector<Found> choice = all_of(backend);
+  if (choice.empty()) return found = {{}, "--device names no device of " + backend};
+  return found = choice[local_rank() % choice.size()];
 }
 
 std::map<std::string, Device> Devices::accelerators() const {

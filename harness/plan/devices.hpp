@@ -32,6 +32,8 @@ class Devices {
 
   /// The device that the back end's variants run on.
   const Found& of(const std::string& backend);
+  /// All that they could run on.
+  std::vector<Found> all_of(const std::string& backend);
   std::vector<Listed> all();
 
   /// Those found so far that are not the host.

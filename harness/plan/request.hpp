@@ -27,6 +27,7 @@ struct Request {
   std::string save_folder;
   Compilers compilers;
 
+  bool names_variants() const { return !variants.empty() || !own_files.empty(); }
   bool has_sizes() const { return !datasets.empty() || !sizes.empty(); }
   bool wants_awkward_sizes() const { return check_only && !has_sizes(); }
 };

@@ -88,4 +88,10 @@ std::vector<Variant> VariantChoice::references(const Kernel& kernel,
   return references;
 }
 
+bool is_featured(const Variant& variant, const Request& request) {
+  if (!request.variants.empty()) return true;
+  if (!request.own_files.empty()) return variant.built_on_demand && variant.name != classic_variant;
+  return variant.name == "openmp" || variant.name == "cuda" || variant.name == "opencl";
+}
+
 }  // namespace polybench

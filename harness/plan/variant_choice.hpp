@@ -28,4 +28,8 @@ class VariantChoice {
   std::string baseline_;
 };
 
+/// For the commands that take only the tuned variants, or the user's files, unless others are
+/// named.
+bool is_featured(const Variant& variant, const Request& request);
+
 }  // namespace polybench

@@ -6,6 +6,7 @@
 #include "harness/results/derived.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/limit.hpp"
+#include "harness/results/table_parts.hpp"
 #include "harness/support/text.hpp"
 
 namespace polybench {
@@ -44,6 +45,7 @@ Row row_of(const Result& result, const Report& report) {
           {"timer", csv_text(outcome.timer)},
           {"scheduling", csv_text(outcome.scheduling)},
           {"memory", csv_text(outcome.memory)},
+          {"card_was", csv_text(disturbances_text(outcome))},
           {"status", name_of(outcome.status)},
           {"seconds", median_cell(outcome.seconds)},
           {"seconds_low", number_cell(seconds.low)},

@@ -39,6 +39,9 @@ struct Counter {
 /// The note that says why FIFO scheduling was asked for but not in force.
 inline constexpr const char* fifo_refusal_note = "fifo_refused";
 
+/// The notes of a card that was not wholly at the variant's service.
+inline constexpr const char *throttled_note = "throttled", *shared_note = "shared";
+
 /// What came of running a variant. Only a checked, right one has times.
 struct Outcome {
   Status status = Status::failed;

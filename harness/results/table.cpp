@@ -57,6 +57,7 @@ Cells cells_of(const Result& result, std::span<const Result> of_case, const Repo
           {"with copies", with_copies ? seconds_text(*with_copies) : ""},
           {"kernel vs " + report.baseline, device_speedup},
           {"tuned", sizes_text({result.tuned.begin(), result.tuned.end()})},
+          {"card was", disturbances_text(outcome)},
           {"sent", result.ranks > 1 ? bytes_cell(outcome.bytes_sent) : ""},
           {"memory a rank", result.ranks > 1 ? bytes_cell(outcome.rank_memory_bytes) : ""}};
 }

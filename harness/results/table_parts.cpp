@@ -29,6 +29,13 @@ std::string team_text(const Result& result) {
          threads_text(result.threads);
 }
 
+std::string disturbances_text(const Outcome& outcome) {
+  std::vector<std::string> seen;
+  for (const char* note : {throttled_note, shared_note})
+    if (outcome.notes.contains(note)) seen.emplace_back(note);
+  return join(seen);
+}
+
 std::string case_text(const Result& result) {
   return fmt::format("{}, {}, {}{}", result.kernel, name_of(result.type),
                      result.dataset.empty() ? "" : result.dataset + ": ", sizes_text(result.sizes));

@@ -27,6 +27,8 @@ std::string figure(double value);
 std::string threads_text(int threads);
 /// "4 ranks × 2 threads"
 std::string team_text(const Result& result);
+/// "throttled, shared"
+std::string disturbances_text(const Outcome& outcome);
 std::string case_text(const Result& result);
 /// The variant with its threads, and with those knobs that differ between its results on this case.
 std::string label_of(const Result& result, std::span<const Result> of_case);

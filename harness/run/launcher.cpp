@@ -47,21 +47,25 @@ Task Launcher::task(Goal goal, const Variant& variant, const StoredCase& subject
   return task;
 }
 
+Job Launcher::job(const Kernel& kernel, const Variant& variant, std::vector<Task> tasks) const {
+  return {kernel.problem_module(),
+          Folders::of_this_program().backend_module(variant.manifest.backend),
+          variant.manifest.classic,
+          request_.method,
+          std::move(tasks),
+          request_.launcher,
+          devices_.of(variant.manifest.backend).number};
+}
+
 std::vector<Outcome> Launcher::launch(const Kernel& kernel, const Variant& variant,
                                       std::vector<Task> tasks) const {
-  const Job job{kernel.problem_module(),
-                Folders::of_this_program().backend_module(variant.manifest.backend),
-                variant.manifest.classic,
-                request_.method,
-                std::move(tasks),
-                request_.launcher,
-                devices_.of(variant.manifest.backend).number};
+  const Job whole = job(kernel, variant, std::move(tasks));
   std::vector<Outcome> outcomes;
   const auto keep = [&](const Reply& reply) { outcomes.push_back(reply.outcome); };
   if (request_.in_process)
-    do_job(job, keep);
+    do_job(whole, keep);
   else
-    std::ranges::for_each(supervise(job), keep);
+    std::ranges::for_each(supervise(whole), keep);
   std::ranges::for_each(outcomes, warn_of_missing_instruments);
   return outcomes;
 }

@@ -16,6 +16,8 @@ class Launcher {
   Task task(Goal goal, const Variant& variant, const StoredCase& subject,
             const Problem& problem) const;
 
+  Job job(const Kernel& kernel, const Variant& variant, std::vector<Task> tasks) const;
+
   /// An outcome for each task up to the first that is wrong or fails.
   std::vector<Outcome> launch(const Kernel& kernel, const Variant& variant,
                               std::vector<Task> tasks) const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/plan/teams.hpp"
+#include "harness/plan/variant_choice.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/table_parts.hpp"
 #include "harness/run/progress.hpp"
@@ -30,7 +31,7 @@ class Tuner {
         launcher_(request, devices_) {
     for (const Batch& batch : plan_.batches)
       for (const Variant& variant : batch.variants)
-        if (is_asked_for(variant)) add_subjects(batch, variant);
+        if (is_featured(variant, request)) add_subjects(batch, variant);
     table_.add_row(
         {"kernel", "type", "sizes", "variant", "outcome", "tried", "default", "speed-up"});
   }
@@ -58,14 +59,6 @@ class Tuner {
     const Variant& variant;
     int threads;
   };
-
-  /// Unasked, the yardsticks stay as their makers left them.
-  bool is_asked_for(const Variant& variant) const {
-    if (!request_.variants.empty()) return true;
-    if (!request_.own_files.empty())
-      return variant.built_on_demand && variant.name != classic_variant;
-    return variant.name == "openmp" || variant.name == "cuda" || variant.name == "opencl";
-  }
 
   void add_subjects(const Batch& batch, const Variant& variant) {
     if (!variant.usable()) return note({batch, variant, 0}, outcome_of_unusable(variant));

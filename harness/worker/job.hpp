@@ -7,6 +7,7 @@
 
 #include "harness/measure/case_workspace.hpp"
 #include "harness/measure/method.hpp"
+#include "harness/measure/soak.hpp"
 #include "harness/results/result.hpp"
 
 namespace polybench {
@@ -23,7 +24,9 @@ enum class Goal {
   reference,  // run in double, and put the outputs in the case's store
   verify,     // run and judge, with every candidate of each knob that is not set
   measure,
-  ceilings,  // the task's module is the back end's `CeilingProbe`
+  ceilings,     // the task's module is the back end's `CeilingProbe`
+  soak,         // run and check for `amount` seconds; a job's tasks are all alike
+  test_memory,  // `amount` is the share of the device's free memory
 };
 
 struct Task {
@@ -41,6 +44,7 @@ struct Task {
   /// Not 0 for a variant on ranks. They make their inputs from the seed, and have no store.
   int ranks = 0;
   std::uint64_t seed = 0;
+  double amount = 0;
 };
 
 /// Tasks of one variant, done in order until one is wrong or fails.
@@ -63,6 +67,8 @@ struct Reply {
   /// Of a probe: all that the back end has.
   std::vector<Device> devices;
   std::optional<Ceilings> ceilings = {};
+  std::optional<Stretch> stretch = {};
+  double tested_bytes = 0;
 };
 
 inline bool ends_job(const Outcome& outcome) {

@@ -46,7 +46,8 @@ Json json_of(const Task& task) {
           {"timeout_seconds", task.timeout_seconds},
           {"save_folder", json_of_path(task.save_folder)},
           {"ranks", task.ranks},
-          {"seed", task.seed}};
+          {"seed", task.seed},
+          {"amount", task.amount}};
 }
 
 Task task_from(const Json& json) {
@@ -60,7 +61,8 @@ Task task_from(const Json& json) {
       json.at("timeout_seconds"),
       path_from(json.at("save_folder")),
       json.at("ranks"),
-      json.at("seed")};
+      json.at("seed"),
+      json.at("amount")};
 }
 
 }  // namespace
@@ -95,10 +97,15 @@ std::string encode(const Reply& reply) {
   Json devices = Json::array();
   for (const Device& device : reply.devices)
     devices.push_back(polybench::json_of(device));
-  return text_of({{"outcome", polybench::json_of(reply.outcome)},
-                  {"devices", devices},
-                  {"candidates", reply.outcome.knob_candidates},
-                  {"ceilings", reply.ceilings ? polybench::json_of(*reply.ceilings) : Json()}}) +
+  return text_of(
+             {{"outcome", polybench::json_of(reply.outcome)},
+              {"devices", devices},
+              {"candidates", reply.outcome.knob_candidates},
+              {"stretch", reply.stretch ? Json{reply.stretch->runs, reply.stretch->median_seconds,
+                                               reply.stretch->busy}
+                                        : Json()},
+              {"tested_bytes", reply.tested_bytes},
+              {"ceilings", reply.ceilings ? polybench::json_of(*reply.ceilings) : Json()}}) +
          "\n";
 }
 
@@ -109,6 +116,9 @@ Reply decode_reply(const std::string& line) {
   for (const Json& device : json.at("devices"))
     reply.devices.push_back(device_from(device));
   if (!json.at("ceilings").is_null()) reply.ceilings = ceilings_from(json.at("ceilings"));
+  if (const Json& stretch = json.at("stretch"); !stretch.is_null())
+    reply.stretch = {stretch.at(0), stretch.at(1), stretch.at(2)};
+  reply.tested_bytes = json.at("tested_bytes");
   return reply;
 }
 

@@ -52,16 +52,18 @@ class Supervisor {
     channel_.write_end = Descriptor();
   }
 
-  std::vector<Reply> run() {
+  std::vector<Reply> run(const Onlooker& onlooker) {
     std::optional<int> status;
     while (!status && !all_replied()) {
       worker_.wait_for_news(&channel_);
       status = worker_.status();
       take_output();
       take_replies();
+      if (!onlooker(replies_)) return replies_;
     }
     if (status && !all_replied())
       add({Outcome::of(Status::failed, cause_of_death(*status, job_.tasks[replies_.size()])), {}});
+    onlooker(replies_);
 
     const double deadline = polybench_wall_seconds() + seconds_to_end;
     while (!worker_.status() && polybench_wall_seconds() < deadline) {
@@ -138,7 +140,9 @@ class Supervisor {
 
 std::vector<Reply> supervise(const Job& job) {
   if (job.tasks.empty()) return {};
-  return Supervisor(job).run();
+  return Supervisor(job).run([](const auto&) { return true; });
 }
+
+void supervise(const Job& job, const Onlooker& onlooker) { Supervisor(job).run(onlooker); }
 
 }  // namespace polybench

@@ -7,6 +7,7 @@
 
 #include "harness/api/variant.hpp"
 #include "harness/measure/ceilings.hpp"
+#include "harness/measure/memory_test.hpp"
 #include "harness/measure/watchdog.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/host.hpp"
@@ -39,9 +40,7 @@ class Worker {
   Reply attempt(const Task& task) {
     Reply reply;
     try {
-      reply = task.goal == Goal::probe      ? list_devices()
-              : task.goal == Goal::ceilings ? find_ceilings(task)
-                                            : Reply{outcome_of(task), {}};
+      reply = reply_to(task);
     } catch (const Unavailable& obstacle) {
       reply.outcome = Outcome::of(Status::skipped, obstacle.what());
     } catch (const std::exception& error) {
@@ -54,6 +53,21 @@ class Worker {
   }
 
  private:
+  Reply reply_to(const Task& task) {
+    switch (task.goal) {
+      case Goal::probe:
+        return list_devices();
+      case Goal::ceilings:
+        return find_ceilings(task);
+      case Goal::soak:
+        return run_stretch(task);
+      case Goal::test_memory:
+        return test_device_memory(task);
+      default:
+        return {outcome_of(task), {}};
+    }
+  }
+
   void start(const Task& task) {
     load_variant(task);
     load_backend();
@@ -76,6 +90,24 @@ class Worker {
     if (!steady)
       reply.outcome.notes[unsteady_note] =
           "the samples vary widely, so the ceilings may be too low: measure on an idle machine";
+    return reply;
+  }
+
+  Reply run_stretch(const Task& task) {
+    if (!soak_) {
+      start(task);
+      soak_.emplace(setup(task, task.subject, task.knobs, task.goal));
+    }
+    Reply reply;
+    reply.outcome = soak_->run_for(task.amount, reply.stretch);
+    return reply;
+  }
+
+  Reply test_device_memory(const Task& task) {
+    start(task);
+    const Watchdog watchdog(task.timeout_seconds);
+    Reply reply;
+    reply.outcome = test_memory(*backend_, task.amount, reply.tested_bytes);
     return reply;
   }
 
@@ -144,6 +176,7 @@ class Worker {
   std::string pinning_;
   std::optional<Module> variant_;
   std::unique_ptr<Backend> backend_;
+  std::optional<Soak> soak_;
 };
 
 }  // namespace

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr as binomial_cdf  # type: ignore[import-untyped]
 
+from .burn import Burn
+
 Settings = tuple[tuple[str, int], ...]
 Samples = NDArray[np.float64]
 STATUSES = ("ok", "wrong", "failed", "skipped")
@@ -153,11 +155,13 @@ class ResultsFile:
     machine: Machine
     baseline: str
     results: list[Result]
+    #: Such a file has no results.
+    burn: Burn | None = None
 
     @property
     def machines(self) -> list[Machine]:
         """A merged file has several."""
-        return list(dict.fromkeys(result.machine for result in self.results))
+        return list(dict.fromkeys(result.machine for result in self.results)) or [self.machine]
 
 
 Item = TypeVar("Item")

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NoReturn
 
+from .burn_reading import read_burn
 from .fields import LARGEST, Damage, Fields, compact_samples
 from .model import STATUSES, Case, Ceilings, Machine, Result, ResultsFile
 from .text import UsageError, bytes_text, counted, printable, settings_text, with_details
@@ -160,7 +161,7 @@ def parse(path: Path) -> object:
         refuse(path, "is not a results file: it is JSON of another shape")
 
 
-def read_results(path: Path, name: str | None = None) -> ResultsFile:
+def read_results(path: Path, name: str | None = None, may_be_burn: bool = False) -> ResultsFile:
     """`name` is what the file is called in tables; by default its path."""
     name = printable(name or str(path))
     document = parse(path)
@@ -177,6 +178,15 @@ def read_results(path: Path, name: str | None = None) -> ResultsFile:
         refuse(
             path, f"is in the newer format {version}: this polybench reads format {RESULTS_FORMAT}"
         )
+    if "burn" in document:
+        if not may_be_burn:
+            refuse(path, "is of a burn, which has no results: use `polybench report`")
+        try:
+            whole = Fields(document)
+            burn = read_burn(whole.part("burn"))
+            return ResultsFile(name, read_machine(whole.part("machine")), "", [], burn)
+        except Damage as damage:
+            refuse(path, f"has a damaged burn: {damage}")
     if "machine" not in document or not isinstance(document.get("results"), list):
         refuse(path, "is not a results file: it needs a machine and a list of results")
 

@@ -17,6 +17,7 @@ from . import style
 from .model import STATUSES, Result, ResultsFile
 from .reading import read_results
 from .section import Chart, Section
+from .sections.burn import burn_section
 from .sections.counters import counter_section
 from .sections.limits import roofline_section, share_section
 from .sections.record import fault_section, machine_section, result_section
@@ -55,7 +56,10 @@ CONTENTS = ".contents"
 def read_all(paths: list[Path]) -> list[ResultsFile]:
     paths = list({path.absolute(): path for path in paths}.values())
     names = Counter(path.name for path in paths)
-    return [read_results(path, path.name if names[path.name] == 1 else None) for path in paths]
+    return [
+        read_results(path, path.name if names[path.name] == 1 else None, may_be_burn=True)
+        for path in paths
+    ]
 
 
 def chosen_results(files: list[ResultsFile], options: Namespace) -> list[Result]:
@@ -72,7 +76,13 @@ def chosen_results(files: list[ResultsFile], options: Namespace) -> list[Result]
 
 def sections_of(study: Study) -> list[Section]:
     figures = [section_of(study) for section_of in FIGURE_SECTIONS if study.timed]
-    sections = [fault_section(study), *figures, machine_section(study), result_section(study)]
+    sections = [
+        fault_section(study),
+        burn_section(study),
+        *figures,
+        machine_section(study),
+        result_section(study),
+    ]
     for section in sections:
         section.tables = [table for table in section.tables if table.rows]
         if len(section.charts) > MOST_FIGURES:
@@ -138,6 +148,7 @@ def page_text(study: Study, title: str, sections: list[Section], images: dict[Ch
         files=listed(file.name for file in study.files),
         left_out=sum(len(file.results) for file in study.files) - len(study.results),
         statuses={status: statuses[status] for status in STATUSES},
+        has_results=any(file.results for file in study.files),
         has_times=bool(study.timed),
         sections=sections,
         images=images,

@@ -80,7 +80,9 @@ def skipped_table(study: Study) -> Table:
 
 def machine_section(study: Study) -> Section:
     tables = [machine_table(study), method_table(study), skipped_table(study)]
-    return Section("machine", "Machine and method", [METHOD], tables=tables)
+    return Section(
+        "machine", "Machine and method", [METHOD] if study.results else [], tables=tables
+    )
 
 
 def timing_cells(study: Study, result: Result) -> dict[str, str]:
@@ -99,6 +101,7 @@ def timing_cells(study: Study, result: Result) -> dict[str, str]:
         "with copies": seconds_text(result.with_copies) if result.with_copies else "",
         "of limit": "" if share is None else f"{share:.1%}",
         "bound": result.bound,
+        "card was": ", ".join(note for note in ("throttled", "shared") if note in result.method),
     }
 
 

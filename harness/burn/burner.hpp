@@ -1,0 +1,25 @@
+#pragma once
+
+#include "harness/burn/lanes.hpp"
+#include "harness/burn/record.hpp"
+
+namespace polybench {
+
+struct BurnSettings {
+  double seconds = 60;
+  int most_celsius = 90, memory_percent = 80;
+};
+
+struct BurnListeners {
+  /// Now and then, with the record so far.
+  std::function<void(const BurnRecord&)> on_the_way;
+  /// Once, however the burn ends.
+  std::function<void(const BurnRecord&)> at_the_end;
+};
+
+/// Tests the devices' memory, and then keeps all lanes busy at once until the time is up, a device
+/// is too hot, or a result is wrong.
+BurnRecord burn(const std::vector<Lane>& lanes, const Machine& machine,
+                const BurnSettings& settings, const BurnListeners& listeners);
+
+}  // namespace polybench
