@@ -5,14 +5,27 @@ RUN_COMMAND = make/run_and_report.sh '$(BUILD)'
 include make/goals.mk
 
 .DEFAULT_GOAL := build
-.PHONY: all deps test test-full lint format clean help
+.PHONY: all install package deps test test-full lint format clean help
 
 all:
 	+@$(BUILD_RULES) everything
 
+PREFIX ?= /usr/local
+# Some shells leave the tilde of PREFIX=~/... as it is.
+FULL_PREFIX = $(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
+install: build
+	@packaging/install.sh '$(BUILD)' $(call quote,$(DESTDIR)$(FULL_PREFIX))
+
+PORTABLE_FLAGS = $(if $(filter aarch64,$(shell uname -m)),-march=armv8-a,-march=x86-64-v2)
+package:
+	+@$(BUILD_RULES) everything BUILD='$(BUILD)/portable' \
+	  ARCH_FLAGS=$(call quote,$(or $(ARCH_FLAGS),$(PORTABLE_FLAGS))) CUDA_ARCH=$(call quote,$(or $(CUDA_ARCH),75 80 90))
+	@packaging/package.sh '$(BUILD)/portable' '$(BUILD)'
+
 deps:
 	@make/deps.sh '$(BUILD)' $(if $(filter test test-full lint format,$(MAKECMDGOALS)),test) \
-	  $(if $(filter test-full,$(MAKECMDGOALS)),full) $(if $(filter lint format,$(MAKECMDGOALS)),lint)
+	  $(if $(filter test-full,$(MAKECMDGOALS)),full) $(if $(filter lint format,$(MAKECMDGOALS)),lint) \
+	  $(filter package,$(MAKECMDGOALS))
 
 test test-full:
 	+@$(BUILD_RULES) runnable unit-tests

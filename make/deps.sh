@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [slurm] [lint]
+# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [slurm] [lint] [package]
 # Without root, the libraries that the harness cannot do without are unpacked into the build folder.
 set -euo pipefail
 
@@ -15,6 +15,7 @@ python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
   libraries+=(libgtest-dev)
   optional+=(papi-tools clang-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin pocl-opencl-icd)
+  optional+=(cmake dpkg-dev)
   python_lists+=(make/requirements-test.txt)
 fi
 if [[ $wanted == *" full "* ]]; then
@@ -23,6 +24,9 @@ fi
 # Not for every tester, since these packages start services.
 if [[ $wanted == *" full "* || $wanted == *" slurm "* ]]; then
   optional+=(slurmctld slurmd slurm-client munge)
+fi
+if [[ $wanted == *" package "* ]]; then
+  tools+=(dpkg-dev)
 fi
 if [[ $wanted == *" lint "* ]]; then
   tools+=(shellcheck clang-format-22 clang-tidy-22)

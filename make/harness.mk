@@ -78,6 +78,7 @@ $(BUILD)/source-folder:
 
 $(BUILD)/build-facts: FORCE
 	@mkdir -p $(@D) && printf '%s\n' \
+	  "version: $(file <VERSION)" \
 	  "revision: $$(git describe --always --dirty 2>/dev/null || echo unknown)" \
 	  "c compiler: $$($(PROJECT_CC) --version | head -n 1)" \
 	  $(call quote,c flags: $(CLASSIC_FLAGS)) \

@@ -20,7 +20,7 @@ class Buffers {
     void* range =
         mmap(nullptr, bytes + 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (range == MAP_FAILED) throw std::runtime_error("out of addresses for OpenCL buffers");
-    entries_[static_cast<std::byte*>(range)] = {std::move(buffer), bytes};
+    entries_.emplace(static_cast<std::byte*>(range), Entry{std::move(buffer), bytes});
     return {static_cast<std::byte*>(range), bytes};
   }
 
@@ -38,7 +38,7 @@ class Buffers {
 
  private:
   struct Entry {
-    cl::Buffer buffer;
+    const cl::Buffer buffer;
     std::size_t bytes;
   };
 

@@ -12,6 +12,7 @@ namespace opencl {
 /// Builds each program once, and keeps its kernels.
 class Programs {
  public:
+  // NOLINTNEXTLINE(bugprone-exception-escape): the bindings' assignment
   struct Kernel {
     cl::Kernel handle;
     std::size_t parameters, most_items;

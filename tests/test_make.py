@@ -28,7 +28,8 @@ def atax(tmp_path_factory):
         "stencils/jacobi-2d",
     ):
         shutil.copytree(ROOT / part, top / part)
-    shutil.copy(ROOT / "Makefile", top)
+    for file in ("Makefile", "VERSION"):
+        shutil.copy(ROOT / file, top)
     # The harness takes most of a minute to build, and is the same as the one under test.
     for part in ("harness", "utilities", "deps"):
         if (BUILD / part).exists():

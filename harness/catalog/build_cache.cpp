@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "harness/catalog/workshop.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -46,7 +47,7 @@ std::string digest_of_inputs(const fs::path& product) {
   std::string digests;
   for (std::string name : split(replaced(rule.substr(0, rule.find('\n')), "\\ ", "\n"), ' ')) {
     name = replaced(replaced(replaced(name, "\n", " "), "\\#", "#"), "$$", "$");
-    const fs::path file = Folders::of_this_program().source / name;
+    const fs::path file = workshop().source / name;
     std::error_code no_file;
     if (fs::is_regular_file(file, no_file) && !fs::equivalent(file, product, no_file))
       digests += digest_text(read_file(file));
@@ -58,7 +59,7 @@ std::string digest_of_inputs(const fs::path& product) {
 
 std::vector<std::string> make_command(const std::string& makefile, const std::string& goal,
                                       const MakeSettings& settings) {
-  const Folders& folders = Folders::of_this_program();
+  const Folders& folders = workshop();
   // With both V and -s, only the compiler speaks.
   std::vector<std::string> command = {
       "env", "-u", "MAKEFLAGS",    "-u", "MAKELEVEL",        "make", "-s",
@@ -72,7 +73,7 @@ std::vector<std::string> make_command(const std::string& makefile, const std::st
 // Make sees only the copy, under a plain name, so the user's name can be anything.
 Made make_cached(const fs::path& source, const std::string& product, const MakeSettings& settings,
                  const std::string& appendix) {
-  const Folders& folders = Folders::of_this_program();
+  const Folders& folders = workshop();
   const fs::path original = fs::absolute(source);
   const std::string code = read_text(original);
   if (code.find('\0') != std::string::npos)

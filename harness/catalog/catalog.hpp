@@ -19,6 +19,8 @@ struct Folders {
   std::filesystem::path source, build;
 
   static const Folders& of_this_program();
+  /// By `make install` or a package, and not in a checkout.
+  bool is_installed() const { return exists(build / "installed"); }
   std::filesystem::path backend_module(const std::string& backend) const;
 };
 

@@ -67,6 +67,9 @@ std::string renamed(std::string text, const Kernel& kernel) {
 }  // namespace
 
 Kernel create_kernel(const std::string& wish) {
+  if (Folders::of_this_program().is_installed())
+    throw UsageError(
+        "a new kernel joins the sources, so it needs a checkout, not an installed copy");
   require_kernel_name(fs::path(wish).filename());
   Kernel kernel(folder_for(wish));
   const fs::path& top = Folders::of_this_program().source;

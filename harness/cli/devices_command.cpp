@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "harness/catalog/build_cache.hpp"
+#include "harness/catalog/workshop.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/plan/devices.hpp"
 #include "harness/results/ceilings_file.hpp"
@@ -32,14 +33,14 @@ std::map<std::string, std::filesystem::path> probe_sources() {
 
 /// Throws with the reason if the probe cannot be built or run.
 Ceilings run_probe(const std::string& backend, int device, const std::filesystem::path& source) {
-  const Folders& folders = Folders::of_this_program();
+  const Folders& folders = workshop();
   const std::filesystem::path module = folders.build / (source.string() + ".so");
   const Finished make =
       run_to_end(make_command("ceilings.mk", relative(module, folders.source), {}));
   if (!make.succeeded) throw std::runtime_error(compile_failure(make.output));
 
   Job job;
-  job.backend_module = folders.backend_module(backend);
+  job.backend_module = Folders::of_this_program().backend_module(backend);
   job.device = device;
   Task& task = job.tasks.emplace_back();
   task.goal = Goal::ceilings;

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "harness/cli/command.hpp"
+#include "harness/results/machine.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 #include "harness/worker/rank.hpp"
@@ -26,6 +27,8 @@ int run_command_line(int argc, char** argv) {
   CLI::App app("Polybench Lab: times of checked results, on the CPU and the GPU.", "polybench");
   app.require_subcommand(0, 1);
   app.allow_extras();
+  app.set_version_flag(
+      "--version", [] { return "polybench " + version_text(); }, "Print the version and exit");
   app.get_formatter()->column_width(28);
 
   std::map<std::string, Command::Action> actions;

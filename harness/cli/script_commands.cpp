@@ -16,15 +16,16 @@ ExitStatus hand_to_python(const std::string& command, const std::vector<std::str
   const Folders& folders = Folders::of_this_program();
   const std::string own_python = folders.build / "venv/bin/python";
   std::vector<std::string> words = {access(own_python.c_str(), X_OK) == 0 ? own_python : "python3",
-                                    "-Xutf8", folders.source / "scripts", command};
+                                    folders.is_installed() ? "-BXutf8" : "-Xutf8",
+                                    folders.source / "scripts", command};
   words.insert(words.end(), arguments.begin(), arguments.end());
 
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); i++)
     pointers[i] = words[i].data();
   execvp(pointers[0], pointers.data());
-  warn(fmt::format("{} needs Python 3 ({}): run `make deps` in {}", command, std::strerror(errno),
-                   folders.source.string()));
+  warn(fmt::format("{} needs Python 3 ({}): install it, or run `make deps` in the checkout",
+                   command, std::strerror(errno)));
   return nothing_can_run;
 }
 

@@ -37,6 +37,11 @@ std::string cpu_name() {
   return name;
 }
 
+std::string version_text() {
+  auto build = read_facts(Folders::of_this_program().build / "build-facts");
+  return build["version"] + " (" + build["revision"] + ")";
+}
+
 Machine describe_machine() {
   utsname system{};
   uname(&system);

@@ -9,7 +9,6 @@ from typing import NoReturn
 from .text import UsageError, warn
 
 BAD_USAGE, CANNOT_RUN = 2, 77
-SOURCE_TREE = Path(__file__).resolve().parents[2]
 FIGURE_FORMATS = ("png", "svg", "pdf")
 TABLE_FORMATS = ("md", "tex")
 FILTERS = ("kernel", "variant", "dataset", "type")
@@ -113,5 +112,7 @@ def main(arguments: Sequence[str]) -> int:
         warn(f"cannot write '{error.filename or 'the output'}': {error.strerror}")
         return BAD_USAGE
     except ImportError as error:
-        warn(f"{command} lacks a Python package ({error}): run `make deps` in {SOURCE_TREE}")
+        warn(
+            f"{command} lacks a Python package ({error}): install it, or run `make deps` in the checkout"
+        )
         return CANNOT_RUN

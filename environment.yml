@@ -1,0 +1,21 @@
+# All that a build and its reports need, for machines without root: see docs/install.md.
+name: polybench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - make
+  - pkg-config
+  - gcc=13
+  - gxx=13
+  - conda-gcc-specs
+  - cli11
+  - nlohmann_json
+  - fmt
+  - openblas=*=openmp*
+  - liblapacke
+  - benchmark
+  - python>=3.10
+  - matplotlib-base>=3.6
+  - scipy
+  - jinja2

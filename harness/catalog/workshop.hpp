@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/catalog/catalog.hpp"
+
+namespace polybench {
+
+/// Where this program has make compile things. A checkout is its own workshop. An installed copy is
+/// read-only, so each user has one in the cache folder, with links to the sources: make then sees
+/// the same plain, relative names, whatever the folders are called.
+const Folders& workshop();
+
+}  // namespace polybench
