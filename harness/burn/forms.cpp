@@ -1,6 +1,6 @@
 #include "harness/burn/forms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/burn/verdict.hpp"
 #include "harness/results/columns.hpp"

@@ -1,7 +1,7 @@
 #include "harness/catalog/build_cache.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "harness/catalog/classic_copy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "harness/catalog/module_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/catalog/user_flags.hpp"
 #include "harness/support/text.hpp"

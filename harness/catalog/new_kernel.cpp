@@ -1,6 +1,6 @@
 #include "harness/catalog/new_kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

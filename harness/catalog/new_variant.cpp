@@ -1,6 +1,6 @@
 #include "harness/catalog/new_variant.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

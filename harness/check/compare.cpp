@@ -1,6 +1,6 @@
 #include "harness/check/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

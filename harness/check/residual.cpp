@@ -1,6 +1,6 @@
 #include "harness/check/residual.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "harness/check/tiled_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/catalog/build_cache.hpp"
 #include "harness/catalog/new_kernel.hpp"

@@ -1,6 +1,6 @@
 #include "harness/cli/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,5 +1,5 @@
 // `report` and `compare` are written in Python, in scripts/, which also parses their options.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>

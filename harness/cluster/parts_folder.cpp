@@ -1,6 +1,6 @@
 #include "harness/cluster/parts_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "harness/measure/guarded_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

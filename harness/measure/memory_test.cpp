@@ -1,6 +1,6 @@
 #include "harness/measure/memory_test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "harness/measure/tiled_trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <bit>

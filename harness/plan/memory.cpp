@@ -1,6 +1,6 @@
 #include "harness/plan/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/check/case_store.hpp"
 #include "harness/support/host.hpp"

@@ -1,6 +1,6 @@
 #include "harness/plan/own_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "harness/results/npy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "harness/results/read_back.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "harness/results/formats.hpp"

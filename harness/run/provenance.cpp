@@ -1,6 +1,6 @@
 #include "harness/run/provenance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "harness/run/ranking.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"

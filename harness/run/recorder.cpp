@@ -1,6 +1,6 @@
 #include "harness/run/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/results/columns.hpp"
 #include "harness/support/text.hpp"

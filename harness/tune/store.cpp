@@ -1,6 +1,6 @@
 #include "harness/tune/store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

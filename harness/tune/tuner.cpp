@@ -1,6 +1,6 @@
 #include "harness/tune/tuner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/plan/teams.hpp"
 #include "harness/plan/variant_choice.hpp"

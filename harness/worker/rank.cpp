@@ -1,6 +1,6 @@
 #include "harness/worker/rank.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "harness/worker/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <iostream>
