@@ -13,7 +13,6 @@ dependencies:
   - nlohmann_json
   - fmt
   - openblas=*=openmp*
-  - liblapacke
   - benchmark
   - python>=3.10
   - matplotlib-base>=3.6

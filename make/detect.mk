@@ -23,7 +23,9 @@ package_flags = $(shell pkg-config $1 2>/dev/null)
 
 # The OpenMP build of OpenBLAS shares its threads with ours, so it is preferred, and bound by path.
 OPENBLAS := $(firstword $(wildcard /usr/lib/$(MULTIARCH)/openblas-openmp/pkgconfig/openblas.pc) openblas)
-BLAS_LIBRARIES := $(call package_flags,--libs $(OPENBLAS) lapacke)
+# Debian's has LAPACKE in a package apart.
+LAPACKE := $(if $(wildcard $(addsuffix /lapacke.h,$(call package_flags,--variable=includedir $(OPENBLAS)))),,lapacke)
+BLAS_LIBRARIES := $(call package_flags,--libs $(OPENBLAS) $(LAPACKE))
 BLAS_LIBRARIES += $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(BLAS_LIBRARIES)))
 BLAS_INCLUDES := $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(OPENBLAS)))
 WHY_NO_BLAS := $(if $(strip $(BLAS_LIBRARIES)),,OpenBLAS and LAPACKE are not installed: run make deps)
