@@ -58,6 +58,17 @@ class Library {
   }
 };
 
+/// For a variant that calls OpenBLAS only from inside its own team. Told of several threads,
+/// version 0.3.34 would wait there for ever for a nested team.
+struct CallsFromATeam {
+  explicit CallsFromATeam(openmp::Context& cpu) {
+    cpu.shared<Library>(cpu);
+    if (openblas_get_parallel() != OPENBLAS_OPENMP) return;
+    openblas_set_num_threads(1);
+    omp_set_num_threads(cpu.threads());
+  }
+};
+
 /// Readies the library and gives the routine for T: `blas::routine<T>(cpu, cblas_sger,
 /// cblas_dger)`.
 template <class T> auto routine(openmp::Context& cpu, auto for_float, auto for_double) {

@@ -6,7 +6,7 @@
 #include "problem.hpp"
 
 template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
-  cpu.shared<blas::Library>(cpu);  // it sets the size of the team, so it comes first
+  cpu.shared<blas::CallsFromATeam>(cpu);  // it sets the size of the team, so it comes first
   const Matrix<T> A = p.rows_of_A();
   const Index np = A.cols(), team = omp_get_max_threads();
   const Index band = ceil_div(A.rows(), round_up(ceil_div(A.rows(), 256), team));
