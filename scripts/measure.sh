@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The measurements behind docs/performance.md. Build first. Each run is resumed if its file is there.
 #
-#   scripts/measure.sh gpu FOLDER      the CUDA variants at LARGE, EXTRALARGE and HUGE
+#   scripts/measure.sh gpu FOLDER      the CUDA variants at LARGE, EXTRALARGE and HUGE, and OpenCL at LARGE
 #   scripts/measure.sh cpu FOLDER      the CPU variants on all cores from SMALL to LARGE, and on fewer
 #   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
 #   scripts/measure.sh ranks FOLDER    starpu beside openmp, and its traffic and memory on more ranks
@@ -17,7 +17,7 @@ dense=(gemm 2mm 3mm doitgen symm syrk syr2k trmm datamining)
 status=0
 
 measure() {
-  "$polybench" run "${@:2}" --output "$folder/$1.json" --resume || status=$?
+  "$polybench" run "${@:2}" --output "$folder/$1.json" --resume --no-tuning || status=$?
 }
 
 gpu() {
@@ -30,6 +30,7 @@ gpu() {
   measure extralarge "${cuda[@]}" --dataset EXTRALARGE --repeat 2
   measure extralarge "${floats[@]}" --dataset EXTRALARGE --repeat 2
   measure huge "${cuda[@]}" --dataset HUGE --repeat 1
+  measure opencl --variant cuda-simple,opencl --reference cuda --in-process --dataset LARGE --repeat 6
 }
 
 cpu() {

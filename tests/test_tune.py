@@ -162,7 +162,7 @@ def test_an_entry_that_an_editor_saved_again_still_serves(tuned):
 
 def test_the_store_survives_a_kill_and_two_tuners(tuned):
     tuners = [tuned.start_tuner() for _ in range(3)]
-    time.sleep(1)
+    time.sleep(0.5)
     tuners[0].kill()
     assert [tuner.wait() for tuner in tuners] == [-9, 0, 0]
     result, warnings = tuned.run()
