@@ -31,6 +31,7 @@ class Home {
     create_directories(folder_);
     std::ofstream(folder_ / "in-use").flush();
     setenv("STARPU_HOME", folder_.c_str(), 1);
+    unsetenv("XDG_CACHE_HOME");  // which StarPU would prefer
   }
 
   ~Home() { unlink((folder_ / "in-use").c_str()); }

@@ -142,8 +142,9 @@ def test_the_time_is_that_of_the_slowest_rank(troubled, tmp_path):
 
 def test_each_rank_keeps_its_own_models_for_later_runs(tmp_path):
     options = ["--dataset", "MEDIUM", "--ranks", 2, "--repeat", 1]
+    homes = {"STARPU_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     for _ in range(2):
-        results("run", "gemm", *STARPU, *options, env={**os.environ, "STARPU_HOME": str(tmp_path)})
+        results("run", "gemm", *STARPU, *options, env=os.environ | homes)
         models = tmp_path.rglob("polybench-gemm-double*")
         assert sorted(model.relative_to(tmp_path).parts[1] for model in models) == ["0", "1"]
 
