@@ -37,8 +37,9 @@ class Buffers {
   }
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): the bindings' assignment
   struct Entry {
-    const cl::Buffer buffer;
+    cl::Buffer buffer;
     std::size_t bytes;
   };
 

@@ -109,7 +109,8 @@ def test_a_real_gpu_burns_with_its_sensors():
 
 def test_ctrl_c_still_gives_a_verdict(tmp_path):
     file = tmp_path / "burn.json"
-    command = [PROGRAM, "burn", *map(str, ON_THE_CPU), "--output", file]
+    # A background job inherits a SIGINT that is ignored.
+    command = ["env", "--default-signal=INT", PROGRAM, "burn", *map(str, ON_THE_CPU), "-o", file]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, process_group=0) as burner:
         while not file.exists() and burner.poll() is None:
             time.sleep(0.1)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from product import BUILD, FOLDERS, ROOT, has_gpu, results
+from product import BUILD, FOLDERS, ROOT, has_gpu, opencl_devices, results
 
 GBENCH = BUILD / "polybench-gbench"
 ONE_SAMPLE = "--benchmark_min_time=0.0000001"
@@ -41,7 +41,7 @@ def test_rates_are_the_kernel_s_counts_over_the_manual_time(variant):
     seconds = found["real_time"] * 1e-6
     assert found["operations_per_second"] * seconds == pytest.approx(case["operations"])
     assert found["bytes_per_second"] * seconds == pytest.approx(case["compulsory_bytes"])
-    assert ("device_seconds" in found) == has_gpu()
+    assert ("device_seconds" in found) == (has_gpu() or bool(opencl_devices()))
 
 
 def test_repetitions_are_measured_apart():

@@ -113,6 +113,7 @@ def main(arguments: Sequence[str]) -> int:
         return BAD_USAGE
     except ImportError as error:
         warn(
-            f"{command} lacks a Python package ({error}): install it, or run `make deps` in the checkout"
+            f"{command} lacks a Python package ({error}): "
+            "install it, or run `make deps` in the checkout"
         )
         return CANNOT_RUN
