@@ -52,10 +52,13 @@ def preloaded(source, folder):
     return {"LD_PRELOAD": str(folder / "shim.so")}
 
 
-def make(*arguments, cwd=ROOT):
-    """Runs make as from a shell, not as a child of `make test`."""
+def outside_make():
+    """The environment of a shell, not of a child of `make test`."""
     names = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CC", "CFLAGS")
-    environment = {name: value for name, value in os.environ.items() if name not in names}
+    return {name: value for name, value in os.environ.items() if name not in names}
+
+
+def make(*arguments, cwd=ROOT):
     return subprocess.run(
-        ["make", *arguments], cwd=cwd, env=environment, capture_output=True, text=True
+        ["make", *arguments], cwd=cwd, env=outside_make(), capture_output=True, text=True
     )
