@@ -43,7 +43,9 @@ class Home {
     lock_ = polybench::Descriptor(polybench::or_throw(
         open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), file.c_str()));
     if (flock(lock_.number(), LOCK_EX | LOCK_NB) == 0) return true;
-    return polybench::or_throw(errno == EWOULDBLOCK ? 0 : -1, ("locking " + file).c_str()) != 0;
+    const int error = errno;
+    if (error == EWOULDBLOCK) return false;
+    throw std::system_error(error, std::generic_category(), "locking " + file);
   }
 
   std::filesystem::path folder_;

@@ -4,12 +4,11 @@ import json
 import os
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from product import BUILD, FOLDERS, PROGRAM, by_variant, polybench, results
-from test_faulty_variants import wait_until
+from test_faulty_variants import is_alive, wait_until
 
 pytestmark = pytest.mark.skipif(
     not (BUILD / "backends/starpu.so").exists(), reason="StarPU-MPI is not installed"
@@ -97,13 +96,6 @@ def troubled(tmp_path_factory):
         "--with",
         file,
     ]
-
-
-def is_alive(process_id):
-    try:
-        return Path(f"/proc/{process_id}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 @pytest.mark.parametrize(

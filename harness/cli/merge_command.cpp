@@ -2,8 +2,9 @@
 
 #include <unistd.h>
 
-#include <algorithm>
+#include <set>
 
+#include "harness/cli/results_status.hpp"
 #include "harness/cluster/merge.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
@@ -11,7 +12,6 @@
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
-#include "harness/worker/job.hpp"
 
 namespace polybench {
 namespace {
@@ -75,9 +75,7 @@ ExitStatus merge_into(const Destination& destination, const std::vector<fs::path
         join(merged.missing, "\n  ")));
     return something_wrong;
   }
-  if (std::ranges::any_of(results, ends_job, &Result::outcome)) return something_wrong;
-  const auto is_ok = [](const Result& result) { return result.outcome.status == Status::ok; };
-  return std::ranges::any_of(results, is_ok) ? all_right : nothing_can_run;
+  return exit_status(results);
 }
 
 }  // namespace polybench

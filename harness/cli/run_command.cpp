@@ -7,6 +7,7 @@
 #include "harness/cli/destination.hpp"
 #include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/cli/results_status.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/machine.hpp"
@@ -72,12 +73,6 @@ void warn_of_unused_knobs(const Plan& plan, const std::vector<const Result*>& re
           return result->outcome.knobs.contains(knob.first);
         }))
       warn("no variant that ran has a knob '" + knob.first + "'");
-}
-
-ExitStatus exit_status(const std::vector<const Result*>& results) {
-  if (std::ranges::any_of(results, ends_job, &Result::outcome)) return something_wrong;
-  const auto is_ok = [](const Result* result) { return result->outcome.status == Status::ok; };
-  return std::ranges::any_of(results, is_ok) ? all_right : nothing_can_run;
 }
 
 /// All that the ledger holds so far, in any format.

@@ -106,10 +106,9 @@ class Merger {
     Case& of_case = cases_[fmt::format("{} {} {} {} {}", case_name(result), result.seed,
                                        machine->node, machine->cpu, machine->cpus)];
     of_case.number = case_number;
-    const auto& knobs = result.outcome.knobs;
     StoredResult& kept = of_case.results[fmt::format(
         "{} {} {} {} {} {} {}", result.variant, result.threads, result.ranks, result.device,
-        result.cold_cache, result.outcome.memory, sizes_text({knobs.begin(), knobs.end()}))];
+        result.cold_cache, result.outcome.memory, knobs_text(result.outcome.knobs))];
     if (!kept.record.empty() && kept.record != stored.record) replaced_++;
     kept = std::move(stored);
   }

@@ -5,10 +5,7 @@
 
 namespace polybench {
 
-std::string Shard::Case::name() const {
-  const std::map<std::string, Index> sorted(sizes.begin(), sizes.end());
-  return join({kernel, type, sizes_text({sorted.begin(), sorted.end()})});
-}
+std::string Shard::Case::name() const { return join({kernel, type, sorted_sizes_text(sizes)}); }
 
 Json json_of(const Shard& shard) {
   Json cases = Json::array();

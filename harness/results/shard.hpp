@@ -18,7 +18,6 @@ struct Shard {
     Sizes sizes;
     std::vector<std::string> variants;
 
-    /// The same in whatever order an editor has left the sizes.
     std::string name() const;
   };
 

@@ -56,7 +56,7 @@ Cells cells_of(const Result& result, std::span<const Result> of_case, const Repo
           {"GPU kernel", on_device ? seconds_text(on_device->median) : ""},
           {"with copies", with_copies ? seconds_text(*with_copies) : ""},
           {"kernel vs " + report.baseline, device_speedup},
-          {"tuned", sizes_text({result.tuned.begin(), result.tuned.end()})},
+          {"tuned", knobs_text(result.tuned)},
           {"card was", disturbances_text(outcome)},
           {"sent", result.ranks > 1 ? bytes_cell(outcome.bytes_sent) : ""},
           {"memory a rank", result.ranks > 1 ? bytes_cell(outcome.rank_memory_bytes) : ""}};

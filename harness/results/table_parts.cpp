@@ -50,7 +50,7 @@ std::string label_of(const Result& result, std::span<const Result> of_case) {
           return other.variant == result.variant && same_knob != other.outcome.knobs.end() &&
                  same_knob->second != knob.second;
         }))
-      details.push_back(sizes_text({knob}));
+      details.push_back(knobs_text({knob}));
   return details.empty() ? result.variant : fmt::format("{} ({})", result.variant, join(details));
 }
 

@@ -12,10 +12,8 @@ namespace polybench {
 namespace {
 
 std::string case_key(const Result& result) {
-  // An editor may have sorted the sizes.
-  const std::map<std::string, Index> sizes(result.sizes.begin(), result.sizes.end());
   return fmt::format("{} {} {} {}", result.kernel, name_of(result.type),
-                     sizes_text({sizes.begin(), sizes.end()}), result.seed);
+                     sorted_sizes_text(result.sizes), result.seed);
 }
 
 bool supersedes(const Result& result, const Result& earlier) {

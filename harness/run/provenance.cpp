@@ -50,7 +50,7 @@ std::string Provenance::setup_of(const Batch& batch, const Variant& variant, con
                   name_of(batch.type), sizes_text(sizes), request_.seed, team.threads, device.name,
                   encode(method), request_.check_only, request_.in_process, request_.save_folder,
                   join(request_.references), environment_);
-  facts += sizes_text({tuned.begin(), tuned.end()});
+  facts += knobs_text(tuned);
   if (team.ranks > 0) facts += fmt::format("\n{}\n{}", team.ranks, request_.launcher);
   for (const std::filesystem::path& code :
        {variant.module, batch.kernel.problem_module(), batch.references.back().module,
@@ -65,7 +65,7 @@ std::string Provenance::of(const std::string& setup, const KnobSettings& knobs,
   std::string choices;
   for (const auto& knob : knobs)
     if (outcome.status != Status::ok || outcome.knobs.contains(knob.first))
-      choices += sizes_text({knob}) + " ";
+      choices += knobs_text({knob}) + " ";
   if (outcome.status == Status::failed) choices += std::to_string(request_.timeout_seconds);
   return setup + "-" + digest_text(choices).substr(0, 8);
 }

@@ -32,7 +32,7 @@ std::string ranked_name(const Result& result) {
   std::vector<std::string> details;
   if (result.threads > 0) details.push_back(team_text(result));
   if (const auto& knobs = result.outcome.knobs; !knobs.empty())
-    details.push_back(sizes_text({knobs.begin(), knobs.end()}));
+    details.push_back(knobs_text(knobs));
   return details.empty() ? result.variant : fmt::format("{} ({})", result.variant, join(details));
 }
 

@@ -48,7 +48,7 @@ bool Recorder::is_news(const Assignment& assignment, const Result& result) {
   const KnobSettings& knobs = result.outcome.knobs;
   return recorded_
       .insert(fmt::format("{} {} {} {} {}", assignment.case_number, result.threads, result.ranks,
-                          name_of(result.outcome.status), sizes_text({knobs.begin(), knobs.end()})))
+                          name_of(result.outcome.status), knobs_text(knobs)))
       .second;
 }
 

@@ -108,6 +108,15 @@ std::string sizes_text(const Sizes& sizes) {
   return join(settings, " ");
 }
 
+std::string sorted_sizes_text(const Sizes& sizes) {
+  const std::map<std::string, Index> sorted(sizes.begin(), sizes.end());
+  return sizes_text({sorted.begin(), sorted.end()});
+}
+
+std::string knobs_text(const std::map<std::string, int>& knobs) {
+  return sizes_text({knobs.begin(), knobs.end()});
+}
+
 void warn(std::string_view message) {
   fmt::print(stderr, "{}polybench: {}\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", message);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ std::string bytes_text(double bytes);
 std::string seconds_text(double seconds);
 /// "M=38 N=42"
 std::string sizes_text(const Sizes& sizes);
+/// The same in whatever order an editor has left the sizes.
+std::string sorted_sizes_text(const Sizes& sizes);
+/// "depth=2 tile=96"
+std::string knobs_text(const std::map<std::string, int>& knobs);
 
 /// Writes a line to standard error, clearing a progress bar first.
 void warn(std::string_view message);

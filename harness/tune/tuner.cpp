@@ -18,10 +18,6 @@ namespace {
 
 constexpr double usual_seconds_each = 60;
 
-std::string knobs_text(const KnobSettings& knobs) {
-  return sizes_text({knobs.begin(), knobs.end()});
-}
-
 class Tuner {
  public:
   explicit Tuner(const Request& request)

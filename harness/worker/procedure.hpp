@@ -42,7 +42,7 @@ Outcome perform(const Task& task, auto make_trial) {
     other.error = std::max(other.error, outcome.error);
     outcome.error = other.error;
     if (other.status == Status::ok) continue;
-    other.reason += ", with the knobs " + sizes_text({other.knobs.begin(), other.knobs.end()});
+    other.reason += ", with the knobs " + knobs_text(other.knobs);
     outcome = other;
   }
   return outcome;
