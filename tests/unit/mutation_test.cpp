@@ -97,8 +97,8 @@ class Mutation : public testing::TestWithParam<Subject> {
 
   const Kernel& kernel_ = GetParam().kernel;
   const ElementType type_ = GetParam().type;
-  const KernelModule& module_ =
-      Module(kernel_.problem_module()).get<const KernelModule>("polybench_kernel");
+  const Module problem_module_{kernel_.problem_module()};
+  const KernelModule& module_ = problem_module_.get<const KernelModule>("polybench_kernel");
 
  private:
   Trial trial_of(const Code& code, ElementType run_type) {
