@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "opencl/build_log.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/session.hpp"
 
@@ -59,13 +60,15 @@ class Programs {
     // OpenCL otherwise allows a float quotient or root to be 3 units off.
     if (device_.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
       options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    cl::Program program(context_, std::string(prelude_source) + source);
+    const std::string text = std::string(prelude_source) + source;
+    cl::Program program(context_, text);
     try {
       program.build({device_}, options.c_str());
     } catch (const cl::Error&) {
       throw std::runtime_error(
           "its device code does not build:\n" +
-          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_).substr(0, most_log_bytes));
+          with_own_lines(
+              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_).substr(0, most_log_bytes), text));
     }
     return program;
   }
