@@ -5,14 +5,11 @@ kernel void read_pieces(global uint4* words) {
   if ((seen.x | seen.y | seen.z | seen.w) == 0) own->x = 0;  // never true
 }
 
-// Vectors, so that a CPU fills its units too.
-#define JOINED(a, b) a##b
-#define WIDE(Element) JOINED(Element, 16)
-
-// `one` is an argument, or the compiler could do the steps itself.
+// Vectors, so that a CPU fills its units too. `one` is an argument, or the compiler could do the
+// steps itself.
 kernel void arithmetic(global T* sink, Index rounds, Index one) {
-  const WIDE(POLYBENCH_ELEMENT) factor = (T)one, limit = (T)(one << 20);
-  WIDE(POLYBENCH_ELEMENT) chains[CHAINS];
+  const WIDE(16) factor = (T)one, limit = (T)(one << 20);
+  WIDE(16) chains[CHAINS];
 #pragma unroll
   for (int chain = 0; chain < CHAINS; chain++)
     chains[chain] = vload16(0, sink) * (T)0 + factor * (T)(get_local_id(0) + chain);

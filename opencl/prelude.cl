@@ -6,6 +6,11 @@
 typedef POLYBENCH_ELEMENT T;
 typedef long Index;
 
+// OpenCL's vector of 2, 4, 8 or 16 elements of type T.
+#define WIDE(lanes) POLYBENCH_JOIN(POLYBENCH_ELEMENT, lanes)
+#define POLYBENCH_JOIN(a, b) POLYBENCH_PASTE(a, b)
+#define POLYBENCH_PASTE(a, b) a##b
+
 // A view arrives as two parameters: its buffer, and its place and shape in that.
 typedef struct {
   Index first, size;

@@ -5,7 +5,9 @@ kernel void row_dots(T alpha, const MATRIX(A), const VECTOR(x), T beta, VECTOR(y
   local T room[256];
   const Index i = get_group_id(0) * 4 + get_local_id(1);
   T sum = 0;
-  for (Index j = get_local_id(0); i < A.rows && j < A.cols; j += 64)
+  const Index length = i < A.rows ? A.cols : 0;
+#pragma unroll 8
+  for (Index j = get_local_id(0); j < length; j += 64)
     sum += AT(A, i, j) * AT1(x, j);
   sum = sum_across(sum, room);
   if (get_local_id(0) == 0 && i < A.rows)
@@ -16,9 +18,11 @@ kernel void row_dots(T alpha, const MATRIX(A), const VECTOR(x), T beta, VECTOR(y
 kernel void dots_in_bands(const MATRIX(A), const VECTOR(x), Index band, MATRIX(parts)) {
   local T room[256];
   const Cell corner = tile_corner(A.cols, 1, 32);
-  const Index j = corner.j + get_local_id(0), end = min(A.rows, (corner.i + 1) * band);
+  const Index j = corner.j + get_local_id(0),
+              end = j < A.cols ? min(A.rows, (corner.i + 1) * band) : 0;
   T sum = 0;
-  for (Index i = corner.i * band + get_local_id(1); i < end && j < A.cols; i += 8)
+#pragma unroll 8
+  for (Index i = corner.i * band + get_local_id(1); i < end; i += 8)
     sum += AT(A, i, j) * AT1(x, i);
   sum = sum_down(sum, room);
   if (get_local_id(1) == 0 && j < A.cols) AT(parts, corner.i, j) = sum;
