@@ -1,8 +1,10 @@
 // A plain sweep is limited by memory. Here a block walks through the planes of its tile with three
 // sweeps under way, each a plane behind the one before, and keeps the last two planes of each in
 // registers. The number is odd, so that a launch goes from one grid to the other as a sweep does.
+// A grid that just fills the registers stays in them instead: see resident.cuh.
 #include "cuda/plane_ring.cuh"
 #include "problem.hpp"
+#include "resident.cuh"
 
 using cuda::TileSpan;
 
@@ -227,6 +229,9 @@ template <class T> void heat_3d(Heat3d<T> p, cuda::Context& gpu) {
   using Tall = Launch<T, cuda::RegisterTile<T, 5, 2, 7>, 3>;
   const int n = p.A.rows();
   if (n < 3) return;
+  const int asked = gpu.knob("resident", {-1, 0, 1});
+  if (asked < 0 ? resident::pays(p, gpu) : asked == 1)
+    if (const int bricks = resident::bricks_for(p, gpu)) return resident::run(p, bricks, gpu);
   if (Tall::shared_bytes > gpu.shared_bytes_per_block())
     return run_tiled(gpu.once<SingleSweep<T>>(n, gpu), p, gpu);
   const Low& low = gpu.once<Low>(n, gpu);
