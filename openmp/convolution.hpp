@@ -51,9 +51,10 @@ template <class T, int Planes> struct Convolution {
     Index i = 0;
     if (cols >= lanes<T>) {
       for (; i + rows_at_once <= rows; i += rows_at_once)
-        compute_rows<rows_at_once>(from + i * stride, to + i * stride, cols);
+        compute_rows<rows_at_once>(from + i * stride, to + i * stride, cols,
+                                   past_cache || Planes > 1 || i + 2 * rows_at_once <= rows);
       for (; i < rows; i++)
-        compute_rows<1>(from + i * stride, to + i * stride, cols);
+        compute_rows<1>(from + i * stride, to + i * stride, cols, past_cache || Planes > 1);
     }
     for (; i < rows; i++)
       for (Index at = i * stride; at < i * stride + cols; at++) {
@@ -69,20 +70,20 @@ template <class T, int Planes> struct Convolution {
     return (plane - Planes / 2) * plane_size + (row - 1) * stride + col - 1;
   }
 
-  template <int Rows> void compute_rows(const T* from, T* to, Index cols) const {
-    if (!past_cache) return compute_vectors<Rows>(from, to, stride, cols);
+  template <int Rows> void compute_rows(const T* from, T* to, Index cols, bool more_follow) const {
+    if (!past_cache) return compute_vectors<Rows>(from, to, stride, cols, more_follow);
     constexpr Index room = 4096 / sizeof(T);
     alignas(64) T buffer[Rows][room + lanes<T>];
     for (Index done = 0, count = 0; done < cols; done += count) {
       count = cols - done < room + lanes<T> ? cols - done : room;
-      compute_vectors<Rows>(from + done, buffer[0], room + lanes<T>, count);
+      compute_vectors<Rows>(from + done, buffer[0], room + lanes<T>, count, more_follow);
       for (int r = 0; r < Rows; r++)
         copy_past_cache(buffer[r], count, to + r * stride + done);
     }
   }
 
   template <int Rows>
-  void compute_vectors(const T* from, T* to, Index to_stride, Index cols) const {
+  void compute_vectors(const T* from, T* to, Index to_stride, Index cols, bool more_follow) const {
     for (Index next = 0; next < cols; next += lanes<T>) {
       const Index j = std::min(next, cols - lanes<T>);  // the last vector overlaps the one before
       Simd<T> sums[Rows] = {};
@@ -102,6 +103,7 @@ template <class T, int Planes> struct Convolution {
       for (int r = 0; r < Rows; r++) {
         store(to + r * to_stride + j, sums[r]);
         // The hardware loses track of so many short streams, so the next group is asked for here.
+        if (!more_follow) continue;
         __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
         if (!past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
       }

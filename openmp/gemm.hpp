@@ -1,7 +1,7 @@
 // The GEMM core that the dense kernels share. Arithmetic is the limit, if the operands keep up.
-// Each thread owns a part of C and waits for no other. It packs a block of B that then stays in its
-// L2, and runs strips of A past it, with a tile of C in the vector registers. What the next strip
-// and the next block need is prefetched meanwhile.
+// Each thread owns a part of C. It packs a block of B that then stays in its L2, and runs strips of
+// A past it, with a tile of C in the vector registers. What the next strip and the next block need
+// is prefetched meanwhile. Threads that finish early take strips from the others.
 #pragma once
 
 #include <omp.h>
@@ -51,10 +51,15 @@ template <class T> class Blocking {
 /// Products within a parallel region. Make it before the region; then every thread calls it.
 template <class T> class Multiplier {
  public:
-  /// No B may have more than k rows or n columns.
-  Multiplier(Context& cpu, Index k, Index n)
+  /// No B may have more than k rows or n columns. If the `operations` of all the products are
+  /// given, every thread must call `help` after them.
+  Multiplier(Context& cpu, Index k, Index n, double operations = 0)
       : blocking_(cpu),
-        blocks_(cpu.scratch<T>(cpu.threads(), round_up(blocking_.room(k, n), 64))) {}
+        blocks_(cpu.scratch<T>(cpu.threads(), round_up(blocking_.room(k, n), 64))),
+        team_(Team::for_operations(cpu, operations)) {}
+
+  /// Takes strips of the other threads' products until those are done.
+  void help() const { team_.help(); }
 
   /// The calling thread's part of C.
   static Part share(Matrix<T> C, Cells cells = Cells::all) {
@@ -82,7 +87,7 @@ template <class T> class Multiplier {
         gemm_core::pack(block, packed);
         const Part columns{part.top, part.bottom, j, j + block.cols(), part.cells};
         gemm_core::multiply_block(A, {k, block.rows()}, packed, scaling, C, columns.trimmed(),
-                                  upcoming);
+                                  upcoming, team_);
       }
   }
 
@@ -95,6 +100,7 @@ template <class T> class Multiplier {
  private:
   Blocking<T> blocking_;
   Matrix<T> blocks_;
+  Team team_;
 };
 
 }  // namespace openmp

@@ -10,6 +10,14 @@
 
 namespace openmp {
 
+/// The thread that is waited for may share this core, or need it.
+inline void rest_between(Index polls) {
+#ifdef __SSE2__
+  __builtin_ia32_pause();
+#endif
+  if (polls % 1024 == 0) sched_yield();
+}
+
 /// Counters that start at 0 and only grow, each in a cache line of its own.
 class Progress {
  public:
@@ -22,13 +30,12 @@ class Progress {
   }
 
   void wait_for(Index counter, Index value) const {
-    // The thread that is waited for may need this core.
     for (Index polls = 1; reached(counter) < value; polls++)
-      if (polls % polls_per_yield == 0) sched_yield();
+      rest_between(polls);
   }
 
  private:
-  static constexpr Index spacing = 128 / sizeof(unsigned), polls_per_yield = 1 << 16;
+  static constexpr Index spacing = 128 / sizeof(unsigned);
   std::atomic_ref<unsigned> at(Index counter) const {
     return std::atomic_ref(words_[counter * spacing]);
   }

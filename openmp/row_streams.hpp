@@ -58,85 +58,48 @@ template <class T>
   if (j < length) visit(Columns<T, false>{j, length - j, j + distance + next_row - length});
 }
 
-/// Calls `visit(rows)` with arrays of row numbers, one from each stream, and then with the rows
-/// that are left over in arrays of one. With a `step` of −1 the streams run backwards.
-void each_row_group(Index begin, Index end, auto visit, int step = 1) {
-  const Index each = (end - begin) / streams;
-  for (Index i = 0; i < each; i++) {
-    std::array<Index, streams> rows;
-    for (int stream = 0; stream < streams; stream++)
-      rows[stream] = begin + stream * each + (step > 0 ? i : each - 1 - i);
-    visit(rows);
+/// The rows from `begin` to `end` as groups, each with a row from every stream. With a `step` of −1
+/// the streams run backwards.
+struct Band {
+  Index begin, end;
+  int step = 1;
+
+  Index each() const { return (end - begin) / streams; }
+  /// The rows that are left over follow as groups of one.
+  Index groups() const { return each() + (end - begin) % streams; }
+};
+
+/// Some consecutive groups of a band.
+struct RowGroups {
+  Band band;
+  Index first = 0, end = band.groups();
+
+  /// Calls `visit(rows)` with an array of row numbers for each group.
+  void each(auto visit) const {
+    const Index length = band.each();
+    for (Index i = first; i < std::min(end, length); i++) {
+      std::array<Index, streams> rows;
+      for (int stream = 0; stream < streams; stream++)
+        rows[stream] = band.begin + stream * length + (band.step > 0 ? i : length - 1 - i);
+      visit(rows);
+    }
+    for (Index i = std::max(first, length); i < end; i++)
+      visit(std::array{band.begin + (streams - 1) * length + i});
   }
-  for (Index i = begin + streams * each; i < end; i++)
-    visit(std::array{i});
-}
+};
 
-/// Calls `use(i, A[i]·x)` for each row from `begin` to `end`.
-template <class T>
-void row_dots(Matrix<const T> A, Index begin, Index end, const T* x, auto use, int step = 1) {
-  each_row_group(
-      begin, end,
-      [&]<std::size_t Rows>(std::array<Index, Rows> rows) {
-        Simd<T> dots[Rows] = {};
-        along_rows<T>(A.cols(), step * A.stride(), [&](auto columns) {
-          const Simd<T> factor = columns.load(x);
-          for (std::size_t r = 0; r < Rows; r++)
-            dots[r] += columns.stream(A[rows[r]]) * factor;
-        });
-        for (std::size_t r = 0; r < Rows; r++)
-          use(rows[r], sum_of(dots[r]));
-      },
-      step);
-}
-
-/// How many threads get a band of rows. Starting a team takes longer than a small matrix does.
-inline Index band_count(Context& cpu, Index rows, Index cols) {
-  constexpr Index least_shared_size = 8000;
-  return rows * cols < least_shared_size ? 1 : std::clamp<Index>(rows / streams, 1, cpu.threads());
-}
-
-/// Calls `visit(begin, end)` for a band of rows on each thread.
-void each_band(Context& cpu, Index rows, Index cols, auto visit) {
-  const Index bands = band_count(cpu, rows, cols);
-  if (bands == 1) return visit(0, rows);
-#pragma omp parallel for schedule(static)
-  for (Index band = 0; band < bands; band++)
-    visit(rows * band / bands, rows * (band + 1) / bands);
-}
-
-/// As `each_band`, for `add_band(begin, end, sums)` that adds to a thread's own sum of each column.
-/// Then calls `use(j, total)` for each column.
-template <class T> void sum_columns(Context& cpu, Index rows, Index cols, auto add_band, auto use) {
-  constexpr Index line_pair = 128 / sizeof(T);
-  const Index bands = band_count(cpu, rows, cols);
-  const auto sums = cpu.scratch<T>(bands, round_up(cols, line_pair));
-  const auto sum_band = [&](Index band) {
-    std::fill_n(sums[band], cols, 0);
-    add_band(rows * band / bands, rows * (band + 1) / bands, sums[band]);
-  };
-  const auto total_strip = [&](Index first, Index end) {
-    for (Index band = 1; band < bands; band++)
-      for (Index j = first; j < end; j++)
-        sums[0][j] += sums[band][j];
-    for (Index j = first; j < end; j++)
-      use(j, sums[0][j]);
-  };
-  if (bands == 1) {
-    sum_band(0);
-    total_strip(0, cols);
-    return;
-  }
-  const Index strip = round_up(ceil_div(cols, cpu.threads()), line_pair);
-#pragma omp parallel
-  {
-#pragma omp for schedule(static)
-    for (Index band = 0; band < bands; band++)
-      sum_band(band);
-#pragma omp for schedule(static) nowait
-    for (Index first = 0; first < cols; first += strip)
-      total_strip(first, std::min(first + strip, cols));
-  }
+/// Calls `use(i, A[i]·x)` for each row of the groups.
+template <class T> void row_dots(Matrix<const T> A, RowGroups groups, const T* x, auto use) {
+  groups.each([&]<std::size_t Rows>(std::array<Index, Rows> rows) {
+    Simd<T> dots[Rows] = {};
+    along_rows<T>(A.cols(), groups.band.step * A.stride(), [&](auto columns) {
+      const Simd<T> factor = columns.load(x);
+      for (std::size_t r = 0; r < Rows; r++)
+        dots[r] += columns.stream(A[rows[r]]) * factor;
+    });
+    for (std::size_t r = 0; r < Rows; r++)
+      use(rows[r], sum_of(dots[r]));
+  });
 }
 
 }  // namespace openmp

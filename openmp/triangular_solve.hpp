@@ -59,7 +59,7 @@ void solve_band(Matrix<const T> A, Diagonal diagonal, Vector<const T> b, Vector<
   for (Index done = 0; done < before;) {
     progress.wait_for(solved, done + 1);
     const Index known = progress.reached(solved);
-    row_dots(columns(done, known), 0, rows, &x[start_of(done, known)],
+    row_dots(columns(done, known), {{0, rows}}, &x[start_of(done, known)],
              [&](Index i, T dot) { rest[i] -= dot; });
     done = known;
   }

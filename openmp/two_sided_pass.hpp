@@ -1,7 +1,7 @@
 // Ax and Aᵀy in one pass over A.
 #pragma once
 
-#include "openmp/row_streams.hpp"
+#include "openmp/row_bands.hpp"
 
 namespace openmp {
 
@@ -9,8 +9,8 @@ namespace openmp {
 template <class T>
 void two_sided_pass(Context& cpu, Matrix<const T> A, Vector<const T> x, Vector<const T> y,
                     auto use_row, auto use_column) {
-  const auto add_band = [=](Index begin, Index end, T* sums) {
-    each_row_group(begin, end, [=]<std::size_t Rows>(std::array<Index, Rows> rows) {
+  const auto add_rows = [=](RowGroups groups, T* sums) {
+    groups.each([=]<std::size_t Rows>(std::array<Index, Rows> rows) {
       Simd<T> dots[Rows] = {}, weights[Rows];
       for (std::size_t r = 0; r < Rows; r++)
         weights[r] = y[rows[r]];
@@ -28,7 +28,7 @@ void two_sided_pass(Context& cpu, Matrix<const T> A, Vector<const T> x, Vector<c
         use_row(rows[r], sum_of(dots[r]));
     });
   };
-  sum_columns<T>(cpu, A.rows(), A.cols(), add_band, use_column);
+  RowBands<T>(cpu, A.rows(), A.cols()).sum_columns(add_rows, use_column);
 }
 
 }  // namespace openmp

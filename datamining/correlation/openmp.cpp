@@ -7,8 +7,9 @@ template <class T> void correlation(Correlation<T> p, openmp::Context& cpu) {
   const Index n = p.data.rows(), m = p.data.cols();
   const auto means = cpu.scratch<T>(m), weights = cpu.scratch<T>(m);
   const datamining::ColumnSums<T> columns(cpu, p.data);
-  const openmp::Multiplier<T> core(cpu, n, m);
-#pragma omp parallel if (openmp::worth_a_team(1.0 * n * m * m))
+  const double operations = 1.0 * n * m * m;
+  const openmp::Multiplier<T> core(cpu, n, m, operations);
+#pragma omp parallel if (openmp::worth_a_team(operations))
   {
     columns.means(means);
     columns.sum(
@@ -19,6 +20,7 @@ template <class T> void correlation(Correlation<T> p, openmp::Context& cpu) {
     const openmp::Part part = datamining::gram_matrix(core, T(1), p.data, p.corr);
     for (Index i = std::max(part.top, part.left); i < std::min(part.bottom, part.right); i++)
       p.corr[i][i] = 1;
+    core.help();
   }
 }
 POLYBENCH_VARIANT(openmp, correlation);

@@ -7,13 +7,15 @@ template <class T> void covariance(Covariance<T> p, openmp::Context& cpu) {
   const Index n = p.data.rows(), m = p.data.cols();
   const auto means = cpu.scratch<T>(m);
   const datamining::ColumnSums<T> columns(cpu, p.data);
-  const openmp::Multiplier<T> core(cpu, n, m);
-#pragma omp parallel if (openmp::worth_a_team(1.0 * n * m * m))
+  const double operations = 1.0 * n * m * m;
+  const openmp::Multiplier<T> core(cpu, n, m, operations);
+#pragma omp parallel if (openmp::worth_a_team(operations))
   {
     columns.means(means);
     columns.each_cell([=](T& cell, Index j) { cell -= means[j]; });
 #pragma omp barrier
     datamining::gram_matrix(core, T(1) / (n - 1), p.data, p.cov);
+    core.help();
   }
 }
 POLYBENCH_VARIANT(openmp, covariance);

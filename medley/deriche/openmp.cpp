@@ -5,6 +5,7 @@
 
 #include "filter.hpp"
 #include "openmp/bundle.hpp"
+#include "openmp/team.hpp"
 #include "openmp/transpose.hpp"
 #include "openmp/variant.hpp"
 #include "problem.hpp"
@@ -51,18 +52,21 @@ template <class T> void deriche(Deriche<T> p, openmp::Context& cpu) {
   constexpr Index width = openmp::Bundle<T>::width;
   const Index w = p.imgIn.rows(), h = p.imgIn.cols();
   const Filter<T> filter(p.alpha);
-  // Lines that are few have few threads, and so few buffers.
+  // A pair of buffers for each thread, or for each bundle if those are fewer.
   const auto buffers_for = [&](Index lines, Index length) {
     return cpu.scratch<T>(2 * std::min<Index>(cpu.threads(), ceil_div(lines, width)), length,
                           width);
   };
+  const auto team = openmp::Team::for_bytes(cpu, 2.0 * sizeof(T) * w * h);
   const auto each_bundle = [&](Index lines, Cube<T> buffers, auto work) {
-    const Index bundles = ceil_div(lines, width), shares = buffers.planes() / 2;
-#pragma omp for schedule(static)
-    for (Index share = 0; share < shares; share++)
-      for (Index at = bundles * share / shares; at < bundles * (share + 1) / shares; at++)
-        work(at * width, std::min(width, lines - at * width), buffers[2 * share],
-             buffers[2 * share + 1]);
+    const Index bundles = ceil_div(lines, width);
+    team.share_out(bundles, [&](Index begin, Index end) {
+      for (Index at = begin; at < end; at++) {
+        const Index own = bundles <= cpu.threads() ? at : omp_get_thread_num();
+        work(at * width, std::min(width, lines - at * width), buffers[2 * own],
+             buffers[2 * own + 1]);
+      }
+    });
   };
   const Cube<T> for_rows = buffers_for(w, h), for_columns = buffers_for(h, w);
 
@@ -75,6 +79,7 @@ template <class T> void deriche(Deriche<T> p, openmp::Context& cpu) {
         openmp::transpose<T>(y.block(0, part, h, std::min(width / 2, count - part)),
                              p.imgOut.block(first + part, 0, count, h));
     });
+#pragma omp barrier
     each_bundle(h, for_columns, [&](Index first, Index count, Matrix<T> x, Matrix<T> y) {
       const Matrix<T> columns = p.imgOut.block(0, first, w, count);
       copy_columns(columns, x);

@@ -2,6 +2,7 @@
 // min-plus product of tiles in L1, which the vector units limit.
 #include <algorithm>
 
+#include "openmp/team.hpp"
 #include "openmp/tropical_product.hpp"
 #include "problem.hpp"
 
@@ -18,7 +19,7 @@ static void close_paths(Tile& diagonal) {
 
 /// Tile (k, k) is closed, and so has every path among this round's pivots. One product with it is
 /// then enough for the other tiles of its row and column.
-static void take_pivots(TiledMatrix work, Index k) {
+static void take_pivots(TiledMatrix work, Index k, openmp::Team team) {
   const Index across = work.across();
 #pragma omp for schedule(static)
   for (Index other = 0; other < across; other++) {
@@ -26,18 +27,21 @@ static void take_pivots(TiledMatrix work, Index k) {
     accumulate<MinPlus>(work.tile(k, other), work.tile(k, k), work.tile(k, other));
     accumulate<MinPlus>(work.tile(other, k), work.tile(other, k), work.tile(k, k));
   }
-#pragma omp for collapse(2) schedule(static)
-  for (Index i = 0; i < across; i++)
-    for (Index j = 0; j < across; j++) {
+  team.share_out(across * across, [=](Index begin, Index end) {
+    for (Index tile = begin; tile < end; tile++) {
+      const Index i = tile / across, j = tile % across;
       if (i == k || j == k) continue;
       accumulate<MinPlus>(work.tile(i, j), work.tile(i, k), work.tile(k, j));
       if (i == k + 1 && j == k + 1) close_paths(work.tile(i, j));
     }
+  });
+#pragma omp barrier
 }
 
 void floyd_warshall(FloydWarshall<int> p, openmp::Context& cpu) {
   const Index n = p.path.rows();
   const TiledMatrix work(cpu, n);
+  const auto team = openmp::Team::for_operations(cpu, 2.0 * n * n * side);
 #pragma omp parallel if (work.across() > 2)
   {
 #pragma omp for schedule(static)
@@ -50,7 +54,7 @@ void floyd_warshall(FloydWarshall<int> p, openmp::Context& cpu) {
 #pragma omp single
     close_paths(work.tile(0, 0));
     for (Index k = 0; k < work.across(); k++)
-      take_pivots(work, k);
+      take_pivots(work, k, team);
 #pragma omp for schedule(static) nowait
     for (Index i = 0; i < n; i++)
       for (Index j = 0; j < n; j += side)

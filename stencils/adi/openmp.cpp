@@ -8,6 +8,7 @@
 
 #include "line_solver.hpp"
 #include "openmp/bundle.hpp"
+#include "openmp/team.hpp"
 #include "openmp/transpose.hpp"
 #include "openmp/variant.hpp"
 #include "problem.hpp"
@@ -77,6 +78,7 @@ template <class T> void adi(Adi<T> p, openmp::Context& cpu) {
   };
   const Weights<T> of_columns = column_weights(p), of_rows = row_weights(p);
   const Elimination<T> columns(cpu, of_columns.along, inner), rows(cpu, of_rows.along, inner);
+  const auto team = openmp::Team::for_bytes(cpu, 3.0 * sizeof(T) * inner * inner);
 
 #pragma omp parallel if (inner * inner > 16384)
   {
@@ -89,12 +91,16 @@ template <class T> void adi(Adi<T> p, openmp::Context& cpu) {
       u[-1] = u[inner] = 1;
     }
     for (Index step = 1; step <= p.steps; step++) {
-#pragma omp for schedule(static)
-      for (Index j = 0; j < bundles; j++)
-        solve_bundle(columns, of_rows.across, squares[0][j], squares[0].size());
-#pragma omp for schedule(static)
-      for (Index i = 0; i < bundles; i++)
-        solve_bundle(rows, step < p.steps ? of_columns.across : 0, squares[i][0], area);
+      team.share_out(bundles, [&](Index begin, Index end) {
+        for (Index j = begin; j < end; j++)
+          solve_bundle(columns, of_rows.across, squares[0][j], squares[0].size());
+      });
+#pragma omp barrier
+      team.share_out(bundles, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; i++)
+          solve_bundle(rows, step < p.steps ? of_columns.across : 0, squares[i][0], area);
+      });
+#pragma omp barrier
     }
 #pragma omp for schedule(static) nowait
     for (Index i = 0; i < inner; i++)

@@ -2,7 +2,7 @@
 // their loads; a band of rows goes through all the planes, so that the three in use stay in L2; and
 // a large result is written past the cache.
 #include "openmp/convolution.hpp"
-#include "openmp/variant.hpp"
+#include "openmp/team.hpp"
 #include "problem.hpp"
 
 template <class T> void convolution_3d(Convolution3d<T> p, openmp::Context& cpu) {
@@ -14,13 +14,14 @@ template <class T> void convolution_3d(Convolution3d<T> p, openmp::Context& cpu)
   const Index fitting = ceil_div(openmp::cache_bytes(2) / 8, cols * sizeof(T));
   const Index band =
       round_up(ceil_div(rows - 2, ceil_div(rows - 2, fitting)), convolution.rows_at_once);
+  const auto team = openmp::Team::for_bytes(cpu, 2.0 * bytes);
 #pragma omp parallel if (bytes > 16 << 10)
-  {
-#pragma omp for collapse(2) schedule(static) nowait
-    for (Index j = 1; j < rows - 1; j += band)
-      for (Index i = 1; i < planes - 1; i++)
-        convolution.compute(&p.A[i][j][1], &p.B[i][j][1], std::min(band, rows - 1 - j), cols - 2);
+  team.share_out(ceil_div(rows - 2, band) * (planes - 2), [&](Index begin, Index end) {
+    for (Index at = begin; at < end; at++) {
+      const Index i = 1 + at % (planes - 2), j = 1 + at / (planes - 2) * band;
+      convolution.compute(&p.A[i][j][1], &p.B[i][j][1], std::min(band, rows - 1 - j), cols - 2);
+    }
     openmp::finish_copies();
-  }
+  });
 }
 POLYBENCH_VARIANT(openmp, convolution_3d);

@@ -1,6 +1,6 @@
 // Limited by memory. The update of A and the product with its transpose share one pass. The last
 // product needs all of x, so it takes a second pass, which starts at the rows still in cache.
-#include "openmp/row_streams.hpp"
+#include "openmp/row_bands.hpp"
 #include "problem.hpp"
 
 using openmp::Simd;
@@ -27,16 +27,15 @@ void update_and_add(Gemver<T> p, std::array<Index, Rows> rows, T* sums) {
 }
 
 template <class T> void gemver(Gemver<T> p, openmp::Context& cpu) {
-  const Index n = p.A.rows();
-  const auto add_band = [=](Index begin, Index end, T* sums) {
-    openmp::each_row_group(begin, end, [=](auto rows) { update_and_add(p, rows, sums); });
+  const openmp::RowBands<T> bands(cpu, p.A.rows(), p.A.cols());
+  const auto add_rows = [=](openmp::RowGroups groups, T* sums) {
+    groups.each([=](auto rows) { update_and_add(p, rows, sums); });
   };
-  openmp::sum_columns<T>(cpu, n, n, add_band,
-                         [=](Index j, T sum) { p.x[j] += p.beta * sum + p.z[j]; });
+  bands.sum_columns(add_rows, [=](Index j, T sum) { p.x[j] += p.beta * sum + p.z[j]; });
 
   const auto add_to_w = [=](Index i, T dot) { p.w[i] += p.alpha * dot; };
-  openmp::each_band(cpu, n, n, [=](Index begin, Index end) {
-    openmp::row_dots<T>(p.A, begin, end, p.x.data(), add_to_w, /*step=*/-1);
-  });
+  bands.each(
+      [=](openmp::RowGroups groups) { openmp::row_dots<T>(p.A, groups, p.x.data(), add_to_w); },
+      /*step=*/-1);
 }
 POLYBENCH_VARIANT(openmp, gemver);

@@ -4,8 +4,12 @@
 #include "problem.hpp"
 
 template <class T> void syrk(Syrk<T> p, openmp::Context& cpu) {
-  const openmp::Multiplier<T> core(cpu, p.A.cols(), p.A.rows());
-#pragma omp parallel if (openmp::worth_a_team(1.0 * p.C.size() * p.A.cols()))
-  core.multiply({p.alpha, p.beta}, p.A, transposed(p.A), p.C, openmp::Cells::lower_triangle);
+  const double operations = 1.0 * p.C.size() * p.A.cols();
+  const openmp::Multiplier<T> core(cpu, p.A.cols(), p.A.rows(), operations);
+#pragma omp parallel if (openmp::worth_a_team(operations))
+  {
+    core.multiply({p.alpha, p.beta}, p.A, transposed(p.A), p.C, openmp::Cells::lower_triangle);
+    core.help();
+  }
 }
 POLYBENCH_VARIANT(openmp, syrk);

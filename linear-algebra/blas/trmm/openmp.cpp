@@ -6,8 +6,9 @@
 
 template <class T> void trmm(Trmm<T> p, openmp::Context& cpu) {
   const Index m = p.B.rows(), n = p.B.cols(), vectors = ceil_div(n, openmp::lanes<T>);
-  const openmp::Multiplier<T> core(cpu, m, n);
-#pragma omp parallel if (openmp::worth_a_team(1.0 * m * m * n))
+  const double operations = 1.0 * m * m * n;
+  const openmp::Multiplier<T> core(cpu, m, n, operations);
+#pragma omp parallel if (openmp::worth_a_team(operations))
   {
     const auto first_column = [&](Index thread) {
       return std::min(vectors * thread / omp_get_num_threads() * openmp::lanes<T>, n);
@@ -15,6 +16,7 @@ template <class T> void trmm(Trmm<T> p, openmp::Context& cpu) {
     const int thread = omp_get_thread_num();
     core.multiply({p.alpha, 0}, openmp::gemm_core::TransposedUnitLower<T>{p.A}, p.B, p.B,
                   {0, m, first_column(thread), first_column(thread + 1)});
+    core.help();
   }
 }
 POLYBENCH_VARIANT(openmp, trmm);

@@ -4,13 +4,16 @@
 
 template <class T> void two_mm(TwoMm<T> p, openmp::Context& cpu) {
   const auto AB = cpu.scratch<T>(p.A.rows(), p.B.cols());
+  const double operations = 2.0 * AB.size() * (p.A.cols() + p.D.cols());
   const openmp::Multiplier<T> core(cpu, std::max(p.B.rows(), p.C.rows()),
-                                   std::max(p.B.cols(), p.C.cols()));
-#pragma omp parallel if (openmp::worth_a_team(2.0 * AB.size() * (p.A.cols() + p.D.cols())))
+                                   std::max(p.B.cols(), p.C.cols()), operations);
+#pragma omp parallel if (openmp::worth_a_team(operations))
   {
     core.multiply({p.alpha, 0}, p.A, p.B, AB);
+    core.help();
 #pragma omp barrier
     core.multiply({1, p.beta}, AB, p.C, p.D);
+    core.help();
   }
 }
 POLYBENCH_VARIANT(openmp, two_mm);

@@ -2,42 +2,50 @@
 // rows, each weighted by its own dot product with x, A needs to be read only once. One loop takes
 // the dots of a few new rows and adds the rows before them, which are still in cache, so that
 // memory is never left idle.
-#include "openmp/row_streams.hpp"
+#include <utility>
+
+#include "openmp/row_bands.hpp"
 #include "problem.hpp"
 
-using openmp::Simd;
+using openmp::Simd, openmp::streams;
 
-/// Adds `Streams` runs of `each` rows, from row `begin` on.
-template <int Streams, class T> void add_rows(Atax<T> p, Index begin, Index each, T* sums) {
-  if (each == 0) return;
-  Simd<T> weights[Streams] = {};
-  for (Index i = 0; i <= each; i++) {
-    // Past either end of a run, the nearest row stands in, to no effect.
-    const T *fresh = p.A[begin + std::min(i, each - 1)],
-            *earlier = p.A[begin + std::max<Index>(i - 1, 0)];
-    const Index apart = each * p.A.stride();
-    Simd<T> dots[Streams] = {};
-    openmp::along_rows<T>(p.A.cols(), p.A.stride(), [&](auto columns) {
-      const Simd<T> factor = columns.load(p.x.data());
-      Simd<T> sum = columns.load(sums);
-      for (int s = 0; s < Streams; s++) {
-        dots[s] += columns.stream(fresh + s * apart) * factor;
-        sum += weights[s] * columns.load(earlier + s * apart);
-      }
-      columns.store(sums, sum);
-    });
-    for (int s = 0; s < Streams; s++)
-      weights[s] = openmp::sum_of(dots[s]);
+/// Rows whose dots are known, and which are yet to be added to a thread's sums.
+template <class T> struct Pending {
+  /// Where there are fewer, x stands in with a weight of 0.
+  const T* rows[streams];
+  T weights[streams] = {};
+
+  explicit Pending(const T* x) { std::fill_n(rows, streams, x); }
+};
+
+/// Adds the pending rows, and makes the `fresh` ones pending.
+template <class T, std::size_t Rows>
+void advance(Atax<T> p, Pending<T>& pending, std::array<Index, Rows> fresh, T* sums) {
+  const Pending<T> earlier = std::exchange(pending, Pending<T>(p.x.data()));
+  std::array<Simd<T>, Rows> dots = {};
+  openmp::along_rows<T>(p.A.cols(), p.A.stride(), [&](auto columns) {
+    const Simd<T> factor = columns.load(p.x.data());
+    Simd<T> sum = columns.load(sums);
+    for (std::size_t r = 0; r != Rows; r++)
+      dots[r] += columns.stream(p.A[fresh[r]]) * factor;
+    for (int s = 0; s < streams; s++)
+      sum += earlier.weights[s] * columns.load(earlier.rows[s]);
+    columns.store(sums, sum);
+  });
+  for (std::size_t r = 0; r != Rows; r++) {
+    pending.rows[r] = p.A[fresh[r]];
+    pending.weights[r] = openmp::sum_of(dots[r]);
   }
 }
 
 template <class T> void atax(Atax<T> p, openmp::Context& cpu) {
-  const auto add_band = [=](Index begin, Index end, T* sums) {
-    const Index left_over = (end - begin) % openmp::streams;
-    add_rows<openmp::streams>(p, begin, (end - begin) / openmp::streams, sums);
-    add_rows<1>(p, end - left_over, left_over, sums);
+  const auto add_rows = [=](openmp::RowGroups groups, T* sums) {
+    Pending<T> pending(p.x.data());
+    groups.each([&](auto rows) { advance(p, pending, rows, sums); });
+    advance(p, pending, std::array<Index, 0>(), sums);
   };
-  openmp::sum_columns<T>(cpu, p.A.rows(), p.A.cols(), add_band,
-                         [=](Index j, T sum) { p.y[j] = sum; });
+  openmp::RowBands<T>(cpu, p.A.rows(), p.A.cols()).sum_columns(add_rows, [=](Index j, T sum) {
+    p.y[j] = sum;
+  });
 }
 POLYBENCH_VARIANT(openmp, atax);

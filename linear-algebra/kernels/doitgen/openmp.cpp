@@ -15,26 +15,31 @@ template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
   const Index band = tile_rows * (depth >= np && width >= np ? 2 : 16);
   const Panels<T> packed{cpu.scratch<T>(np * round_up(np, tile_cols<T>)).data(), np * tile_cols<T>};
   const auto copies = cpu.scratch<T>(cpu.threads(), band, np);
+  const double operations = 2.0 * A.size() * np;
+  const auto team = openmp::Team::for_operations(cpu, operations);
 
-#pragma omp parallel if (openmp::worth_a_team(2.0 * A.size() * np))
+#pragma omp parallel if (openmp::worth_a_team(operations))
   {
 #pragma omp for
     for (Index k = 0; k < np; k += tile_rows)
       pack<T>(p.C4.block(k, 0, std::min(tile_rows, np - k), np), packed.from(k, 0));
 
-    const Index thread = omp_get_thread_num(), team = omp_get_num_threads();
-    const Index end = std::min(strips * (thread + 1) / team * tile_rows, A.rows());
-    const auto band_at = [&](Index i) { return A.block(i, 0, std::min(band, end - i), np); };
-    for (Index i = strips * thread / team * tile_rows; i < end; i += band) {
-      const Matrix<T> rows = band_at(i);
-      Matrix<const T> upcoming = band_at(i + rows.rows());
-      std::copy_n(rows.data(), rows.size(), copies[thread].data());
-      for (Index j = 0; j < np; j += width)
-        for (Index k = 0; k < np; k += depth)
-          multiply_block<T>(
-              General<T>{copies[thread]}, {k, std::min(depth, np - k)}, packed.from(k, j), {1, 0},
-              rows, {0, rows.rows(), j, std::min(j + width, np)}, std::exchange(upcoming, {}));
-    }
+    team.share_out(strips, [&](Index first_strip, Index end_strip) {
+      const Index thread = omp_get_thread_num(), end = std::min(end_strip * tile_rows, A.rows());
+      const auto band_at = [&](Index i, Index limit) {
+        return A.block(i, 0, std::min(band, limit - i), np);
+      };
+      for (Index i = first_strip * tile_rows; i < end; i += band) {
+        const Matrix<T> rows = band_at(i, end);
+        Matrix<const T> upcoming = band_at(i + rows.rows(), team.helps() ? A.rows() : end);
+        std::copy_n(rows.data(), rows.size(), copies[thread].data());
+        for (Index j = 0; j < np; j += width)
+          for (Index k = 0; k < np; k += depth)
+            multiply_block<T>(
+                General<T>{copies[thread]}, {k, std::min(depth, np - k)}, packed.from(k, j), {1, 0},
+                rows, {0, rows.rows(), j, std::min(j + width, np)}, std::exchange(upcoming, {}));
+      }
+    });
   }
 }
 POLYBENCH_VARIANT(openmp, doitgen);
