@@ -107,6 +107,17 @@ def test_a_real_gpu_burns_with_its_sensors():
         assert {"megahertz", "celsius"} <= set(gpu["points"][-1])
 
 
+@pytest.mark.skipif(not has_gpu(), reason="there is no NVIDIA GPU")
+def test_one_flipped_bit_on_a_real_gpu_is_caught(tmp_path):
+    code = (FOLDERS["atax"] / "cuda-simple.cu").read_text()
+    end = "}\nPOLYBENCH_VARIANT"
+    call = "static long runs = 0; if (++runs == 500) flip<<<1, 1>>>((char*)&p.y[3]);"
+    flip = "__global__ void flip(char* bytes) { bytes[4] ^= 1; }\n"
+    (tmp_path / "mine.cu").write_text(flip + code.replace(end, f"{call}\n{end}"))
+    found = burn(*SMALL, "--with", tmp_path / "mine.cu", "--test-memory", 0, status=1)
+    assert "y[3]" in found["devices"][0]["fault"]
+
+
 def test_ctrl_c_still_gives_a_verdict(tmp_path):
     file = tmp_path / "burn.json"
     # A background job inherits a SIGINT that is ignored.
