@@ -219,9 +219,8 @@ template <class T> int bricks_for(Heat3d<T> p, cuda::Context& gpu) {
 
 /// A sweep takes as long here for a small grid as for the largest that fits.
 template <class T> bool pays(Heat3d<T> p, cuda::Context& gpu) {
-  constexpr Index least_bytes_each = 44 << 10, fewest_steps = 4;
-  return p.steps >= fewest_steps &&
-         p.A.size() * Index{sizeof(T)} > least_bytes_each * gpu.multiprocessors();
+  constexpr Index least_cells_each = 5600, fewest_steps = 4;
+  return p.steps >= fewest_steps && p.A.size() > least_cells_each * gpu.multiprocessors();
 }
 
 template <class T> void run(Heat3d<T> p, int bricks, cuda::Context& gpu) {
