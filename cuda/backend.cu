@@ -36,11 +36,13 @@ __global__ void read_through_cache(uint4* buffer, std::size_t count) {
 
 __device__ unsigned blocks_differ;
 
-__global__ void note_difference(const unsigned* a, const unsigned* b, std::size_t words) {
-  unsigned seen = 0;
-  for (std::size_t i = cuda::global_x(); i < words; i += std::size_t{gridDim.x} * blockDim.x)
-    seen |= a[i] ^ b[i];
-  if (seen != 0) atomicOr(&blocks_differ, 1);
+template <class T>
+__global__ void note_difference(const T* a, const T* b, std::size_t count, double leeway) {
+  using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+  for (std::size_t i = cuda::global_x(); i < count; i += std::size_t{gridDim.x} * blockDim.x) {
+    if (reinterpret_cast<const Bits*>(a)[i] == reinterpret_cast<const Bits*>(b)[i]) continue;
+    if (!(fabs(static_cast<double>(a[i]) - b[i]) <= leeway)) atomicOr(&blocks_differ, 1);
+  }
 }
 
 __device__ unsigned long long nanoseconds_now() {
@@ -124,13 +126,18 @@ class CudaBackend final : public Backend {
     return free;
   }
 
-  bool same_bits(Block a, Block b) override {
+  bool agree(Block a, Block b, ElementType type, double leeway) override {
     unsigned differ = 0;
     if (a.bytes == 0) return true;
     check(cudaMemcpyToSymbol(blocks_differ, &differ, sizeof differ), "comparing");
-    note_difference<<<grid_for(a.bytes / 4), block_threads>>>(
-        reinterpret_cast<const unsigned*>(a.data), reinterpret_cast<const unsigned*>(b.data),
-        a.bytes / 4);
+    const auto compare = [&]<class T>(T) {
+      note_difference<<<grid_for(a.bytes / sizeof(T)), block_threads>>>(
+          reinterpret_cast<const T*>(a.data), reinterpret_cast<const T*>(b.data),
+          a.bytes / sizeof(T), leeway);
+    };
+    type == ElementType::float64   ? compare(0.0)
+    : type == ElementType::float32 ? compare(0.0F)
+                                   : compare(0);
     check(cudaGetLastError(), "comparing");
     check(cudaMemcpyFromSymbol(&differ, blocks_differ, sizeof differ), "comparing");
     return differ == 0;

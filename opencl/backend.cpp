@@ -94,21 +94,26 @@ class OpenclBackend final : public Backend, opencl::Session {
   }
   void copy(Block to, Block from) override { copy_bytes(to.data, from.data, to.bytes); }
 
-  bool same_bits(Block a, Block b) override {
+  bool agree(Block a, Block b, ElementType type, double leeway) override {
     cl_uint differs = 0;
     if (a.bytes == 0) return true;
     if (!flag_.data) flag_ = allocate(sizeof differs);
     fill(flag_, 0);
-    const Index first_a = byte_offset(a.data) / 4, first_b = byte_offset(b.data) / 4,
-                words = a.bytes / 4;
-    const opencl::Argument arguments[] = {{a.data, 0},
-                                          {&first_a, sizeof first_a},
-                                          {b.data, 0},
-                                          {&first_b, sizeof first_b},
-                                          {&words, sizeof words},
-                                          {flag_.data, 0}};
-    launch(program(compare_source, ElementType::int32, ""), "note_difference",
-           {ceil_div(words, 16 * 256), 256}, arguments);
+    const std::size_t width = size_of(type);
+    const Index first_a = byte_offset(a.data) / width, first_b = byte_offset(b.data) / width,
+                count = a.bytes / width;
+    with_type(type, [&]<class T>(T) {
+      const auto most = static_cast<T>(leeway);
+      const opencl::Argument arguments[] = {{a.data, 0},
+                                            {&first_a, sizeof first_a},
+                                            {b.data, 0},
+                                            {&first_b, sizeof first_b},
+                                            {&count, sizeof count},
+                                            {&most, sizeof most},
+                                            {flag_.data, 0}};
+      launch(program(compare_source, type, ""), "note_difference", {ceil_div(count, 16 * 256), 256},
+             arguments);
+    });
     download(reinterpret_cast<std::byte*>(&differs), flag_);
     return differs == 0;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -71,7 +72,18 @@ class CpuBackend : public Backend {
 
   void download(std::byte* to, Block from) override { std::memcpy(to, from.data, from.bytes); }
   void copy(Block to, Block from) override { upload(to, from.data); }
-  bool same_bits(Block a, Block b) override { return std::memcmp(a.data, b.data, a.bytes) == 0; }
+
+  bool agree(Block a, Block b, ElementType type, double leeway) override {
+    if (std::memcmp(a.data, b.data, a.bytes) == 0) return true;
+    return with_type(type, [&]<class T>(T) {
+      const T *ours = reinterpret_cast<const T*>(a.data),
+              *theirs = reinterpret_cast<const T*>(b.data);
+      return std::is_floating_point_v<T> &&
+             std::equal(ours, ours + a.bytes / sizeof(T), theirs, [&](const T& x, const T& y) {
+               return std::abs(x - y) <= leeway || std::memcmp(&x, &y, sizeof x) == 0;
+             });
+    });
+  }
 
   void flush(std::span<const Block> blocks) override {
     for (const Block& block : blocks)

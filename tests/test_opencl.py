@@ -108,6 +108,18 @@ def test_faults_are_reported_for_what_they_are(tmp_path):
     assert "there is no .cl file" in found["alone"]["reason"]
 
 
+@pytest.mark.parametrize(("factor", "status"), [("1 + 2e-16", 0), ("1 + 1e-9", 1), ("NAN", 1)])
+def test_burn_tells_rounding_from_a_fault_in_one_run(tmp_path, factor, status):
+    code = DEVICE.replace("VECTOR(y))", "VECTOR(y), Index run)")
+    spoilt = f"AT1(y, j) = run == 20 && j == 3 ? sum * ({factor}) : sum"
+    file = plant(tmp_path, "mine", code.replace("AT1(y, j) = sum", spoilt))
+    host = HOST.replace("  const auto Ax", "  static long runs = 0;\n  const auto Ax")
+    file.write_text(host.replace("Ax, p.y)", "Ax, p.y, ++runs)"))
+    options = ["--dataset", "MINI", "--with", file, "--test-memory", 0]
+    done = polybench("burn", "atax", *options, "--seconds", 60 if status else 5)
+    assert (done.returncode, "y[3]" in done.stdout) == (status, status == 1), done.stdout
+
+
 def test_an_edit_of_the_device_code_alone_is_seen(tmp_path):
     options = [*QUICK, "--variant", "seq", "--with", plant(tmp_path, "mine")]
     results("run", "atax", *options)

@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/api/element_type.hpp"
+
 #include "harness/api/manifest.h"
 
 namespace polybench {
@@ -81,8 +83,9 @@ class Backend {
   virtual void upload(Block to, const std::byte* from) = 0;
   virtual void download(std::byte* to, Block from) = 0;
   virtual void copy(Block to, Block from) = 0;
-  /// Of blocks of one size that are made of four-byte words.
-  virtual bool same_bits(Block a, Block b) = 0;
+  /// Whether each two elements have the same bits or differ by no more than `leeway`, which is 0
+  /// for integers.
+  virtual bool agree(Block a, Block b, ElementType type, double leeway) = 0;
   /// As far as the device tells. Only for a device that is not the host.
   virtual std::size_t free_bytes() const { return device().memory_bytes; }
 

@@ -54,8 +54,10 @@ template <class T> class OutputComparison {
       parts_[part].scale = std::max(parts_[part].scale, std::abs(reference_[flat]));
       parts_[part].difference = std::max(parts_[part].difference, difference(flat, value));
     });
-    for (const Extremes& part : parts_)
+    for (const Extremes& part : parts_) {
       verdict.error = std::max(verdict.error, relative(part.difference, part));
+      verdict.leeway = std::min(verdict.leeway, tolerance * part.scale - part.difference);
+    }
     if (verdict.error > tolerance) verdict.fault = describe_fault(tolerance);
     return verdict;
   }
@@ -121,6 +123,7 @@ template <class T> class OutputComparison {
 
 void Verdict::add(const Verdict& other) {
   error = std::max(error, other.error);
+  leeway = std::min(leeway, other.leeway);
   cells_compared += other.cells_compared;
   if (fault.empty()) fault = other.fault;
 }

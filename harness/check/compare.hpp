@@ -1,6 +1,7 @@
 // Holds an array, as a run left it, against what it should be.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <string>
 
@@ -20,8 +21,10 @@ struct Verdict {
   Index cells_compared = 0;
   /// Empty if all is well.
   std::string fault;
+  /// How far every judged cell could yet move, and stay within the tolerance.
+  double leeway = INFINITY;
 
-  /// Keeps the first fault and the largest error.
+  /// Keeps the first fault, the largest error and the least leeway.
   void add(const Verdict& other);
 };
 

@@ -40,7 +40,8 @@ Outcome test_memory(Backend& backend, double share, double& tested_bytes) {
 
   GuardedMemory memory(backend, false);
   const Block model = memory.allocate("", piece_bytes, ElementType::int32);
-  backend.same_bits(model, model);  // what it needs, it takes before the pieces do
+  backend.agree(model, model, ElementType::int32,
+                0);  // what it needs, it takes before the pieces do
   std::vector<Block> pieces;
   try {
     do {
@@ -59,7 +60,7 @@ Outcome test_memory(Backend& backend, double share, double& tested_bytes) {
     for (std::size_t number = 0; number < pieces.size(); number++) {
       const std::uint64_t pattern = pattern_of(pass, number);
       backend.fill(model, pattern);
-      if (!backend.same_bits(pieces[number], model))
+      if (!backend.agree(pieces[number], model, ElementType::int32, 0))
         return Outcome::of(Status::wrong, describe_flip(backend, pieces[number], number, pattern));
     }
   }

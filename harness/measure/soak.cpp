@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/measure/measure.hpp"
+#include "harness/measure/statistics.hpp"
 
 namespace polybench {
 
@@ -10,15 +10,20 @@ Soak::Soak(Trial::Setup setup)
     : trial_(std::move(setup)), first_outputs_(trial_.setup().backend, false) {}
 
 bool Soak::repeats_first_run() const {
-  return std::ranges::equal(trial_.outputs(), first_outputs_.arrays(), [&](Block a, Block b) {
-    return trial_.setup().backend.same_bits(a, b);
-  });
+  return std::ranges::equal(
+      trial_.outputs(), first_outputs_.arrays(), [&](Trial::Output now, Block first) {
+        return trial_.setup().backend.agree(now.block, first, now.type, leeway_);
+      });
 }
 
 Outcome Soak::run_for(double seconds, std::optional<Stretch>& stretch) {
   if (first_outputs_.arrays().empty()) {
-    if (Outcome first = verify(trial_); first.status != Status::ok) return first;
-    for (const Block output : trial_.outputs())
+    trial_.reset();
+    trial_.run();
+    const Verdict first = trial_.judge();
+    if (!first.fault.empty()) return Outcome::of(Status::wrong, first.fault);
+    leeway_ = first.leeway;
+    for (const auto& [output, type] : trial_.outputs())
       trial_.setup().backend.copy(first_outputs_.allocate("", output.bytes, ElementType::int32),
                                   output);
   }

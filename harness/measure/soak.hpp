@@ -12,8 +12,8 @@ struct Stretch {
   double busy = 0;
 };
 
-/// Keeps a trial running, and checks every run. Outputs that repeat the first run's bit for bit are
-/// as right as those, and that comparison stays on the device. Others are judged in full.
+/// Keeps a trial running, and checks every run. Outputs within the leeway of the first run's are
+/// right too, and that comparison stays on the device. Others are judged in full.
 class Soak {
  public:
   explicit Soak(Trial::Setup setup);
@@ -26,6 +26,7 @@ class Soak {
 
   Trial trial_;
   GuardedMemory first_outputs_;
+  double leeway_ = 0;
 };
 
 }  // namespace polybench

@@ -141,10 +141,11 @@ Verdict Trial::judge() {
   return verdict;
 }
 
-std::vector<Block> Trial::outputs() const {
-  std::vector<Block> outputs;
+std::vector<Trial::Output> Trial::outputs() const {
+  std::vector<Output> outputs;
   for (std::size_t index = 0; index < blocks_.size(); index++)
-    if (problem_.arrays[index].is_output()) outputs.push_back(blocks_[index]);
+    if (problem_.arrays[index].is_output())
+      outputs.push_back({blocks_[index], problem_.arrays[index].type});
   return outputs;
 }
 

@@ -33,6 +33,11 @@ class Trial {
     CaseStore::Access access;
   };
 
+  struct Output {
+    Block block;
+    ElementType type;
+  };
+
   explicit Trial(Setup setup);
 
   const Setup& setup() const { return setup_; }
@@ -55,7 +60,7 @@ class Trial {
 
   /// Judges the last run: its outputs, its inputs and the guard zones.
   Verdict judge();
-  std::vector<Block> outputs() const;
+  std::vector<Output> outputs() const;
   void store_as_reference();
   void save_outputs(const std::filesystem::path& folder);
 

@@ -40,6 +40,11 @@ TEST(Compare, ASmallPartCannotHideBehindALargeOne) {
             "A[1][0] is 0.115 but should be 0.1 (1 of 4 cells wrong)");
 }
 
+TEST(Compare, TheLeewayIsWhatTheTightestPartHasLeft) {
+  const Array array = square_output({{"L", below_diagonal}, {"U", [](Cell) { return true; }}});
+  EXPECT_NEAR(verdict_on(array, {1000.5, 1, 2.0005, 1}, {1000, 1, 2, 1}).leeway, 0.0015, 1e-12);
+}
+
 TEST(Compare, CellsInNoPartMustNotChangeUnlessTheyAreFree) {
   Array array = square_output({{"lower", lower_triangle}});
   const Square found = {1, std::nextafter(7, 8), 3, 4}, reference = {1, 7, 3, 4};
