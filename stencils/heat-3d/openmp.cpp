@@ -8,8 +8,9 @@ using openmp::Range;
 
 /// The planes are stacked into one tall matrix.
 template <int Planes, class T, int Fold>
-void diffuse_rows(const openmp::FoldedGrid<T, Fold>& from, const openmp::FoldedGrid<T, Fold>& to,
-                  Index row, Index n) {
+[[gnu::always_inline]] inline void diffuse_rows(const openmp::FoldedGrid<T, Fold>& from,
+                                                const openmp::FoldedGrid<T, Fold>& to, Index row,
+                                                Index n) {
   using Block = typename openmp::FoldedGrid<T, Fold>::Block;
   using WideBlock = typename openmp::FoldedGrid<T, Fold>::WideBlock;
   const Index pitch = from.pitch(), plane = n * pitch, end = from.blocks().end * from.fold;
