@@ -135,9 +135,12 @@ class CudaBackend final : public Backend {
           reinterpret_cast<const T*>(a.data), reinterpret_cast<const T*>(b.data),
           a.bytes / sizeof(T), leeway);
     };
-    type == ElementType::float64   ? compare(0.0)
-    : type == ElementType::float32 ? compare(0.0F)
-                                   : compare(0);
+    if (type == ElementType::float64)
+      compare(0.0);
+    else if (type == ElementType::float32)
+      compare(0.0F);
+    else
+      compare(0);
     check(cudaGetLastError(), "comparing");
     check(cudaMemcpyFromSymbol(&differ, blocks_differ, sizeof differ), "comparing");
     return differ == 0;

@@ -48,13 +48,15 @@ template <class T, int Planes> struct Convolution {
 
   /// Computes `rows` × `cols` cells. `from` is the cell of the input that lies where `to` does.
   void compute(const T* from, T* to, Index rows, Index cols) const {
+    // The rows after a small plane's are another thread's, which a prefetch would take from it.
+    const bool goes_on = past_cache || Planes > 1;
     Index i = 0;
     if (cols >= lanes<T>) {
       for (; i + rows_at_once <= rows; i += rows_at_once)
         compute_rows<rows_at_once>(from + i * stride, to + i * stride, cols,
-                                   past_cache || Planes > 1 || i + 2 * rows_at_once <= rows);
+                                   goes_on || i + 2 * rows_at_once <= rows);
       for (; i < rows; i++)
-        compute_rows<1>(from + i * stride, to + i * stride, cols, past_cache || Planes > 1);
+        compute_rows<1>(from + i * stride, to + i * stride, cols, goes_on);
     }
     for (; i < rows; i++)
       for (Index at = i * stride; at < i * stride + cols; at++) {
@@ -102,8 +104,8 @@ template <class T, int Planes> struct Convolution {
 #pragma GCC unroll 4
       for (int r = 0; r < Rows; r++) {
         store(to + r * to_stride + j, sums[r]);
-        // The hardware loses track of so many short streams, so the next group is asked for here.
         if (!more_follow) continue;
+        // The hardware loses track of so many short streams, so the next group is asked for here.
         __builtin_prefetch(from + j + offset(Planes - 1, Rows + 2 + r, 1), 0, 2);
         if (!past_cache) __builtin_prefetch(to + (Rows + r) * stride + j, 0, 2);
       }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -76,11 +78,12 @@ class CpuBackend : public Backend {
   bool agree(Block a, Block b, ElementType type, double leeway) override {
     if (std::memcmp(a.data, b.data, a.bytes) == 0) return true;
     return with_type(type, [&]<class T>(T) {
-      const T *ours = reinterpret_cast<const T*>(a.data),
-              *theirs = reinterpret_cast<const T*>(b.data);
-      return std::is_floating_point_v<T> &&
-             std::equal(ours, ours + a.bytes / sizeof(T), theirs, [&](const T& x, const T& y) {
-               return std::abs(x - y) <= leeway || std::memcmp(&x, &y, sizeof x) == 0;
+      const std::size_t count = a.bytes / sizeof(T);
+      const std::span ours(reinterpret_cast<const T*>(a.data), count),
+          theirs(reinterpret_cast<const T*>(b.data), count);
+      return std::is_floating_point_v<T> && std::ranges::equal(ours, theirs, [&](T x, T y) {
+               using Bits = std::array<std::byte, sizeof(T)>;
+               return std::abs(x - y) <= leeway || std::bit_cast<Bits>(x) == std::bit_cast<Bits>(y);
              });
     });
   }
