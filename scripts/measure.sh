@@ -3,12 +3,13 @@
 #
 #   scripts/measure.sh gpu FOLDER      the CUDA variants at LARGE, EXTRALARGE and HUGE, and OpenCL at LARGE
 #   scripts/measure.sh cpu FOLDER      the CPU variants on all cores from SMALL to LARGE, and on fewer
+#   scripts/measure.sh blas FOLDER     openmp beside blas again, for another build of OpenBLAS
 #   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
 #   scripts/measure.sh ranks FOLDER    starpu beside openmp, and its traffic and memory on more ranks
 set -uo pipefail
 
-if (($# != 2)) || [[ ! $1 =~ ^(gpu|cpu|polly|ranks)$ ]]; then
-  echo "usage: $0 gpu|cpu|polly|ranks FOLDER" >&2
+if (($# != 2)) || [[ ! $1 =~ ^(gpu|cpu|blas|polly|ranks)$ ]]; then
+  echo "usage: $0 gpu|cpu|blas|polly|ranks FOLDER" >&2
   exit 2
 fi
 folder=$2
@@ -29,8 +30,8 @@ gpu() {
   measure large "${floats[@]}" --dataset LARGE --repeat 6
   measure extralarge "${cuda[@]}" --dataset EXTRALARGE --repeat 2
   measure extralarge "${floats[@]}" --dataset EXTRALARGE --repeat 2
-  measure huge "${cuda[@]}" --dataset HUGE --repeat 1
   measure opencl --variant cuda-simple,opencl --reference cuda --in-process --dataset LARGE --repeat 6
+  measure huge "${cuda[@]}" --dataset HUGE --repeat 1
 }
 
 cpu() {
@@ -39,12 +40,17 @@ cpu() {
   for ((threads = 1; threads < cores; threads *= 2)); do
     fewer+=(--threads "$threads")
   done
-  measure large --variant openmp,blas --reference openmp-simple --repeat 6
+  measure large --variant openmp,blas --reference openmp-simple --repeat 9
   measure large --variant openmp-simple --reference openmp --repeat 1
   ((cores == 1)) || measure large --variant openmp --reference blas,openmp-simple "${fewer[@]}" --repeat 1
-  measure small --variant seq,openmp-simple,openmp --dataset SMALL,MEDIUM --repeat 9
-  measure huge atax bicg mvt gemver gesummv trisolv --variant openmp --dataset HUGE --repeat 3
+  measure small --variant seq,openmp-simple,openmp --dataset SMALL,MEDIUM --repeat 15
+  measure huge atax bicg mvt gemver gesummv trisolv --variant openmp,openmp-simple --dataset HUGE --repeat 5
   measure large --variant seq --reference openmp --repeat 1
+}
+
+blas() {
+  measure other-blas blas kernels datamining cholesky lu ludcmp trisolv --variant openmp,blas \
+    --reference openmp,blas --repeat 9
 }
 
 polly() {
@@ -62,6 +68,7 @@ mkdir -p "$folder" || exit 2
 case $1 in
   gpu) gpu ;;
   cpu) cpu ;;
+  blas) blas ;;
   polly) polly ;;
   ranks) ranks ;;
 esac
