@@ -135,6 +135,15 @@ def test_a_device_without_doubles_skips_them(tmp_path):
     assert "no doubles" in found[1]["reason"]
 
 
+def test_a_case_too_large_for_the_card_is_refused(tmp_path):
+    card = preloaded((ROOT / "tests/pretend_card.c").read_text(), tmp_path)
+    options = ["--size", "M=6000,N=6000", "--variant", "opencl"]
+    done = polybench("run", "atax", *options, env=os.environ | card)
+    assert done.returncode == 2
+    assert "needs 288 MB of GPU memory" in done.stderr
+    assert "268 MB is available" in done.stderr
+
+
 def complaints_of_oclgrind(folder, *arguments):
     """It ends with status 0 whatever it finds."""
     log = folder / "oclgrind.log"
