@@ -25,7 +25,7 @@ template <class T> class Blocking {
  public:
   explicit Blocking(Context& cpu)
       : deepest_(std::min<Index>(cpu.knob("depth", {384, 256}), gemm_core::deepest_slab)),
-        elements_(cache_bytes(2) / 100 * cpu.knob("l2_percent", {40, 25}) / Index{sizeof(T)}) {}
+        elements_(l2_bytes() / 100 * cpu.knob("l2_percent", {40, 25}) / Index{sizeof(T)}) {}
 
   /// A multiple of `tile_rows`, so that no slab ends within a strip's square on the diagonal.
   Index depth(Index k) const {
@@ -44,6 +44,9 @@ template <class T> class Blocking {
   }
 
  private:
+  /// A small L2 is filled up to twice as far, since narrow blocks mean more passes over A.
+  static Index l2_bytes() { return std::clamp<Index>(1 << 20, cache_bytes(2), 2 * cache_bytes(2)); }
+
   static constexpr Index cols = gemm_core::tile_cols<T>;
   Index deepest_, elements_;
 };
