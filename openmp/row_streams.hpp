@@ -14,9 +14,6 @@ namespace openmp {
 inline constexpr int streams = 4;
 inline constexpr Index prefetch_bytes = 1024;
 
-/// Not into L1, which can wait for far fewer lines at once.
-inline void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
-
 /// One vector's width of columns, or what is left of it at the end of a row.
 template <class T, bool IsWhole> struct Columns {
   Index first, count, ahead;

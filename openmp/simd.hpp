@@ -35,6 +35,9 @@ template <class T> T sum_of(Simd<T> value) {
   return sum;
 }
 
+/// Not into L1, which can wait for far fewer lines at once.
+inline void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 /// A core's own cache of level 1 or 2, or a modest guess where the system does not tell.
 inline Index cache_bytes(int level) {
   static const std::size_t known[] = {polybench_cache_bytes(1), polybench_cache_bytes(2)};
