@@ -5,6 +5,8 @@
 // one in each vector. Only the block's first and last vector need a shift across lanes.
 #pragma once
 
+#include <omp.h>
+
 #include <array>
 #include <utility>
 
@@ -106,13 +108,20 @@ template <class T, int Fold> class FoldedGrid {
   }
 
   template <class Visit> void for_blocks(Visit visit) const {
-#pragma omp parallel for collapse(2) if (threads_ > 1)
-    for (Index i = 0; i < plain_.rows(); i++)
-      for (Index block = 0; block < blocks_; block++)
+    const auto visit_share = [&](Index thread, Index threads) {
+      const Index count = plain_.rows() * blocks_, first = count * thread / threads;
+      Index i = first / blocks_, block = first % blocks_;
+      for (Index left = count * (thread + 1) / threads - first; left > 0; left--) {
         if (const Index cells = plain_.cols() - block * block_cells; cells < block_cells)
           visit(i, block, cells);
         else
           visit(i, block, block_cells);
+        if (++block == blocks_) block = 0, i++;
+      }
+    };
+    if (threads_ == 1) return visit_share(0, 1);
+#pragma omp parallel
+    visit_share(omp_get_thread_num(), omp_get_num_threads());
   }
 
   polybench::Matrix<T> plain_;

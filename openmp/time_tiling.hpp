@@ -127,8 +127,15 @@ void sweep_in_time_tiles(Index sweeps, Range rows, Range cols, TimeTiles tiles, 
   if (rows.size() <= 0 || cols.size() <= 0) return;
   const auto cuts = time_tiling::Cuts::choose(rows, cols, tiles.threads);
   const Index depth = std::min(tiles.depth, cuts.greatest_depth());
+  // Even a team of one costs microseconds, as much as all the sweeps of a small grid.
+  if (cuts.parts() == 1) {
+    for (Index first = 0; first < sweeps; first += depth)
+      time_tiling::sweep_tile({first, std::min(first + depth, sweeps)}, {rows, 0, 0}, {cols, 0, 0},
+                              tiles, update);
+    return;
+  }
 
-#pragma omp parallel if (cuts.parts() > 1)
+#pragma omp parallel
   for (Index first = 0; first < sweeps; first += depth)
     for (int wedges = 0; wedges < cuts.phases(); wedges++)
 #pragma omp for schedule(static)

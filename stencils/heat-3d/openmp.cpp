@@ -6,6 +6,10 @@
 
 using openmp::Range;
 
+template <class T, class V> V diffused(V centre, V before, V after, V up, V down, V left, V right) {
+  return T(0.25) * centre + T(0.125) * ((before + left) + (right + after) + (up + down));
+}
+
 /// The planes are stacked into one tall matrix.
 template <int Planes, class T, int Fold>
 [[gnu::always_inline]] inline void diffuse_rows(const openmp::FoldedGrid<T, Fold>& from,
@@ -25,9 +29,8 @@ template <int Planes, class T, int Fold>
       const WideBlock after(source + at + plane);
       const Block up(source + at - pitch), down(source + at + pitch);
       for (int v = 0; v < from.fold; v++)
-        target[at + v] = T(0.25) * centre.at[v] +
-                         T(0.125) * ((before.at[v] + centre.left(v)) +
-                                     (centre.right(v) + after.at[v]) + (up.at[v] + down.at[v]));
+        target[at + v] = diffused<T>(centre.at[v], before.at[v], after.at[v], up.at[v], down.at[v],
+                                     centre.left(v), centre.right(v));
       before = centre;
       centre = after;
     }
@@ -36,10 +39,14 @@ template <int Planes, class T, int Fold>
     to.restore_ends(row + i * n, to.blocks());
 }
 
+/// A cube has short sides for its size, so its tiles are shallow and barriers many.
+template <class T> int threads_for(Cube<T> grid, int threads) {
+  return openmp::threads_for_grid(grid.size() * sizeof(T) / 2, threads);
+}
+
 template <int Fold, class T> void diffuse(Heat3d<T> p, openmp::Context& cpu) {
   const Index n = p.A.rows();
-  // A cube has short sides for its size, so its tiles are shallow and barriers many.
-  const int threads = openmp::threads_for_grid(p.A.size() * sizeof(T) / 2, cpu.threads());
+  const int threads = threads_for(p.A, cpu.threads());
   const openmp::FoldedGrid<T, Fold> grids[] = {{{p.A.data(), n * n, n}, threads, cpu},
                                                {{p.B.data(), n * n, n}, threads, cpu}};
   const openmp::TimeTiles tiles{.depth = cpu.knob("depth", {8, 4}),
@@ -56,9 +63,50 @@ template <int Fold, class T> void diffuse(Heat3d<T> p, openmp::Context& cpu) {
   grids[0].unfold();
 }
 
+/// Sweeps planes as single long rows, and keeps the cells in which `is_inner` is 0.
+template <int Planes, class T> void diffuse_planes(const T* from, T* to, Matrix<T> is_inner) {
+  using openmp::lanes, openmp::load;
+  const Index n = is_inner.rows(), plane = n * n, end = plane - n;
+  for (Index next = n / lanes<T> * lanes<T>; next < end; next += lanes<T>) {
+    const Index first = std::min(next, end - lanes<T>);
+    const auto border = load(is_inner.data() + first) == 0;
+    auto before = load(from + first - plane), centre = load(from + first);
+#pragma GCC unroll 4
+    for (int i = 0; i < Planes; i++) {
+      const Index at = first + i * plane;
+      const auto after = load(from + at + plane);
+      auto cells = diffused<T>(centre, before, after, load(from + at - n), load(from + at + n),
+                               load(from + at - 1), load(from + at + 1));
+      where(border, cells) = load(to + at);
+      openmp::store(to + at, cells);
+      before = std::exchange(centre, after);
+    }
+  }
+}
+
+/// For a cube too small for a team. Its rows are so short that their ends and their padding would
+/// cost more than aligned loads save.
+template <class T> void diffuse_unfolded(Heat3d<T> p, openmp::Context& cpu) {
+  const Index n = p.A.rows();
+  const auto is_inner = cpu.scratch<T>(n, n);
+  for (Index j = 0; j < n; j++)
+    for (Index k = 0; k < n; k++)
+      is_inner[j][k] = std::min(j, k) > 0 && std::max(j, k) < n - 1;
+  const Cube<T> grids[] = {p.A, p.B};
+  const openmp::TimeTiles tiles{.depth = 4, .rows = 3, .cols = 4, .threads = 1};
+  sweep_in_time_tiles(2 * p.steps, {1, n - 1}, {0, 1}, tiles,
+                      [&](Index sweep, Range planes, Range) {
+                        in_groups<3>(planes, [&](auto size, Index i) {
+                          diffuse_planes<size>(grids[sweep % 2][i].data(),
+                                               grids[1 - sweep % 2][i].data(), is_inner);
+                        });
+                      });
+}
+
 template <class T> void heat_3d(Heat3d<T> p, openmp::Context& cpu) {
   const Index n = p.A.rows(), vectors = ceil_div(n, openmp::lanes<T>);
   if (n < 3) return;
+  if (threads_for(p.A, 2) == 1 && n * (n - 1) >= openmp::lanes<T>) return diffuse_unfolded(p, cpu);
   // Rows are short, so their padding to whole blocks counts.
   if constexpr (openmp::vector_registers == 32)
     if (round_up(vectors, 3) <= round_up(vectors, 2)) return diffuse<3>(p, cpu);
