@@ -5,6 +5,7 @@
 #include <experimental/simd>
 
 #include "harness/api/ceiling_probe.hpp"
+#include "openmp/simd.hpp"
 
 namespace polybench {
 namespace {
@@ -33,6 +34,27 @@ template <int Streams> double read_streams(Block block) {
     bytes += Streams * length * sizeof(unsigned);
   }
   return bytes;
+}
+
+/// For cores of unequal speed, and for those that read faster when told what comes next.
+double read_pieces(Block block) {
+  using Words = openmp::Simd<unsigned>;
+  constexpr Index streams = 4, line = 64 / sizeof(unsigned), length = 4097 * line;
+  const Index pieces = block.bytes / sizeof(unsigned) / (streams * length);
+#pragma omp parallel for schedule(dynamic)
+  for (Index piece = 0; piece < pieces; piece++) {
+    unsigned* const first = reinterpret_cast<unsigned*>(block.data) + piece * streams * length;
+    Words seen = 0;
+    for (Index at = 0; at < length; at += line)
+      for (Index stream = 0; stream < streams; stream++) {
+        const unsigned* const words = first + stream * length + at;
+        openmp::prefetch_to_l2(words + 32 * line);
+        for (Index part = 0; part < line; part += openmp::lanes<unsigned>)
+          seen |= openmp::load(words + part);
+      }
+    if (all_of(seen == 0)) *first = 0;
+  }
+  return 1.0 * sizeof(unsigned) * pieces * streams * length;
 }
 
 // Enough independent chains to hide the latency of every vector unit, and few enough for the
@@ -85,7 +107,7 @@ void start_team() {
 }  // namespace
 
 extern "C" POLYBENCH_EXPORT void polybench_ceiling_probe(CeilingProbe& probe) {
-  probe.reads = {read_streams<1>, read_streams<2>, read_streams<4>, read_streams<8>};
+  probe.reads = {read_streams<1>, read_streams<2>, read_streams<4>, read_streams<8>, read_pieces};
   probe.arithmetic = {{ElementType::float64, compute<double>},
                       {ElementType::float32, compute<float>},
                       {ElementType::int32, compute<int>}};
