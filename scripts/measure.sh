@@ -28,6 +28,10 @@ measure() {
 }
 
 gpu() {
+  if [[ $("$polybench" devices) != *", of cuda: "* ]]; then
+    echo "There is no CUDA device, so the GPU's runs are left out." >&2
+    return
+  fi
   # A worker for each result would spend most of its time on starting CUDA, and the classic kernel
   # as the reference would take longer than everything else together.
   local cuda=(--variant "cuda-simple,cuda,cublas" --reference "cublas,cuda,cuda-simple" --in-process)

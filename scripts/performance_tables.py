@@ -35,6 +35,7 @@ TIME_STEPPED = ["jacobi-1d", "jacobi-2d", "heat-3d", "fdtd-2d", "adi", "seidel-2
 MEDLEY = ["deriche", "floyd-warshall", "nussinov"]
 CONVOLUTIONS = ["convolution-2d", "convolution-3d"]
 CLASSIC = ALGEBRA + TIME_STEPPED + MEDLEY
+MACHINES = {"2 cores": "epyc-2", "16 cores": "h100"}
 GPU_DATASETS = ["LARGE", "EXTRALARGE", "HUGE"]
 OPERATIONS_AN_UPDATE = {
     "jacobi-1d": 3,
@@ -93,12 +94,13 @@ def duration(seconds: float) -> str:
     return f"{digits(seconds * scale)} {unit}"
 
 
-def mean(ratios: Iterable[float]) -> str:
-    return times(geometric_mean(ratios))
+def mean_and_least(ratios: Iterable[float]) -> Row:
+    known = [ratio for ratio in ratios if not math.isnan(ratio)]
+    return [times(geometric_mean(known)), times(min(known))] if known else ["", ""]
 
 
 def gpu_algebra() -> list[Row]:
-    runs = Runs("h100/*.json")
+    runs = Runs("h100/gpu-*.json")
     rows = [
         ["Kernel", *(cell for name in GPU_DATASETS for cell in (name, "vs `cublas`", "vs simple"))]
     ]
@@ -115,7 +117,7 @@ def gpu_algebra() -> list[Row]:
 
 
 def gpu_dense() -> list[Row]:
-    runs = Runs("h100/*.json")
+    runs = Runs("h100/gpu-*.json")
     rows = [["Type and dataset", "Geometric mean", "Least", "Target"]]
     for type_name, target in (("double", "1.0×"), ("float", "0.9×")):
         for dataset in GPU_DATASETS[:2]:
@@ -126,8 +128,7 @@ def gpu_dense() -> list[Row]:
             rows.append(
                 [
                     f"{type_name}, {dataset}",
-                    mean(ratios),
-                    times(min(ratios)),
+                    *mean_and_least(ratios),
                     f"{target}, none under 0.8×",
                 ]
             )
@@ -135,7 +136,7 @@ def gpu_dense() -> list[Row]:
 
 
 def gpu_stencils() -> list[Row]:
-    runs = Runs("h100/*.json")
+    runs = Runs("h100/gpu-*.json")
     rows = [["Kernel", "Dataset", "Time", "vs simple", "10⁹ updates/s", "Of the limit"]]
     for kernel, operations in OPERATIONS_AN_UPDATE.items():
         for dataset in GPU_DATASETS:
@@ -155,106 +156,131 @@ def gpu_stencils() -> list[Row]:
     return rows
 
 
-def cpu_kernels() -> list[Row]:
-    two, polly, sixteen = (
-        Runs("epyc-2/large.json"),
-        Runs("epyc-2/polly.json"),
-        Runs("xeon-16/large.json"),
-    )
-    teams = (2, 4, 8, 16)
-    rows = [
-        [
-            "Kernel",
-            "2 cores",
-            "vs `seq`",
-            "vs simple",
-            "vs `blas`",
-            "vs Polly",
-            "16 cores",
-            "vs simple",
-            "2, 4, 8, 16 threads vs 1",
-        ]
+def opencl() -> list[Row]:
+    runs = Runs("h100/opencl.json")
+    speeds = {
+        kernel: runs.speed(kernel, "opencl", "cuda-simple") for kernel in CLASSIC + CONVOLUTIONS
+    }
+    cells = [
+        [kernel, duration(runs.seconds(kernel, "opencl")), times(speed)]
+        for kernel, speed in speeds.items()
     ]
-    for kernel in CLASSIC + CONVOLUTIONS:
-        alone = sixteen.seconds(kernel, "openmp", threads=1)
-        rows.append(
-            [
-                kernel,
-                duration(two.seconds(kernel, "openmp")),
-                *(
-                    times(two.speed(kernel, "openmp", peer))
-                    for peer in ("seq", "openmp-simple", "blas")
-                ),
-                times(polly.speed(kernel, "openmp", "seq")),
-                duration(sixteen.seconds(kernel, "openmp")),
-                times(sixteen.speed(kernel, "openmp", "openmp-simple")),
-                ", ".join(
-                    f"{alone / sixteen.seconds(kernel, 'openmp', threads=team):.1f}"
-                    for team in teams
-                ),
-            ]
-        )
-    return rows
+    half = len(cells) // 2
+    return [
+        ["Kernel", "Time", "vs `cuda-simple`"] * 2,
+        *(left + right for left, right in zip(cells[:half], cells[half:], strict=True)),
+        ["Geometric mean", "", times(geometric_mean(speeds.values())), "Target", "", "1.5×"],
+    ]
 
 
 def cpu_means() -> list[Row]:
-    two, polly, sixteen = (
-        Runs("epyc-2/large.json"),
-        Runs("epyc-2/polly.json"),
-        Runs("xeon-16/large.json"),
-    )
-    irregular = [*TIME_STEPPED, *MEDLEY, "gramschmidt"]
+    dense, irregular = DENSE + FACTORISATIONS, [*TIME_STEPPED, *MEDLEY, "gramschmidt"]
+    level, ahead = "1.0×, none under 0.75×", "none under 1.0×"
     groups = [
+        ("Dense, cholesky, lu, ludcmp vs `blas`", "cpu-large", dense, "blas", level),
+        ("The same vs OpenBLAS 0.3.26", "other-blas", dense, "blas", level),
+        ("Matrix-vector vs `blas`", "cpu-large", MATRIX_VECTOR, "blas", ahead),
+        ("The same vs OpenBLAS 0.3.26", "other-blas", MATRIX_VECTOR, "blas", ahead),
         (
-            "2 cores: dense, cholesky, lu, ludcmp vs `blas`",
-            two,
-            DENSE + FACTORISATIONS,
-            "blas",
-            "1.0×, none under 0.75×",
-        ),
-        ("2 cores: matrix-vector vs `blas`", two, MATRIX_VECTOR, "blas", "none under 1.0×"),
-        (
-            "2 cores: time steps, medley, gramschmidt vs simple",
-            two,
+            "Time steps, medley, gramschmidt vs simple",
+            "cpu-large",
             irregular,
             "openmp-simple",
             "3×",
         ),
-        ("16 cores: the same", sixteen, irregular, "openmp-simple", "3×"),
-        ("2 cores: the 30 classic kernels vs `seq`", two, CLASSIC, "seq", "10×"),
-        ("2 cores: the same vs Polly", polly, CLASSIC, "seq", "3×"),
+        ("The classic kernels vs `seq`", "cpu-large", CLASSIC, "seq", "10× on 2, 60× on 16"),
+        ("The same vs Polly", "polly", CLASSIC, "seq", "3× on 2"),
     ]
-    rows = [["Kernels at LARGE", "Geometric mean", "Least", "Target"]]
-    for title, runs, kernels, peer, target in groups:
-        ratios = [runs.speed(kernel, "openmp", peer) for kernel in kernels]
-        ratios = [ratio for ratio in ratios if not math.isnan(ratio)]
-        rows.append([title, mean(ratios), times(min(ratios)), target])
+    heads = (head for machine in MACHINES for head in (f"Mean, {machine}", "Least"))
+    rows = [["Kernels at LARGE", *heads, "Target"]]
+    for title, file, kernels, peer, target in groups:
+        row = [title]
+        for folder in MACHINES.values():
+            runs = Runs(f"{folder}/{file}.json")
+            row += mean_and_least(runs.speed(kernel, "openmp", peer) for kernel in kernels)
+        rows.append([*row, target])
+    return rows
+
+
+def cpu_kernels(runs: Runs, last_head: str, last_cell: Callable[[str], str]) -> list[Row]:
+    rows = [["Kernel", "Time", "vs `seq`", "vs simple", "vs `blas`", last_head]]
+    for kernel in CLASSIC + CONVOLUTIONS:
+        speeds = (runs.speed(kernel, "openmp", peer) for peer in ("seq", "openmp-simple", "blas"))
+        seconds = runs.seconds(kernel, "openmp")
+        rows.append([kernel, duration(seconds), *map(times, speeds), last_cell(kernel)])
+    return rows
+
+
+def two_cores() -> list[Row]:
+    runs, polly = Runs("epyc-2/cpu-large.json"), Runs("epyc-2/polly.json")
+    return cpu_kernels(runs, "vs Polly", lambda kernel: times(polly.speed(kernel, "openmp", "seq")))
+
+
+def sixteen_cores() -> list[Row]:
+    runs = Runs("h100/cpu-large.json")
+
+    def scaling(kernel: str) -> str:
+        alone, *teams = (runs.seconds(kernel, "openmp", threads=n) for n in (1, 2, 4, 8, 16))
+        return ", ".join(f"{alone / seconds:.1f}" for seconds in teams)
+
+    return cpu_kernels(runs, "2, 4, 8, 16 threads vs 1", scaling)
+
+
+def cpu_bandwidth() -> list[Row]:
+    rows = [["At HUGE", *MATRIX_VECTOR]]
+    for machine, folder in MACHINES.items():
+        runs, row = Runs(f"{folder}/cpu-huge.json"), [machine]
+        for kernel in MATRIX_VECTOR:
+            result = runs.find(kernel, "openmp", dataset="HUGE")
+            assert result, f"{kernel} is missing on {machine}"
+            rate = result["compulsory_bytes"] / result["seconds"]["median"]
+            row.append(f"{rate / 1e9:.0f} GB/s, {result['share_of_limit']:.0%}")
+        rows.append(row)
+    return rows
+
+
+def cpu_closest() -> list[Row]:
+    rows = [["Machine", "Dataset", "Closest kernel", "`openmp`", "Quicker peer", "Kernels behind"]]
+    for machine, folder in MACHINES.items():
+        runs = Runs(f"{folder}/cpu-*.json")
+        for dataset in ("SMALL", "MEDIUM", "LARGE"):
+            cases = []
+            for kernel in CLASSIC + CONVOLUTIONS:
+                ours, *peers = (
+                    runs.seconds(kernel, variant, dataset=dataset)
+                    for variant in ("openmp", "seq", "openmp-simple")
+                )
+                theirs = min(peer for peer in peers if not math.isnan(peer))
+                cases.append((theirs / ours, kernel, ours, theirs))
+            behind = sum(ours > max(1.05 * theirs, theirs + 5e-6) for *_, ours, theirs in cases)
+            _, kernel, ours, theirs = min(cases)
+            rows.append([machine, dataset, kernel, duration(ours), duration(theirs), str(behind)])
     return rows
 
 
 def rank_speeds() -> list[Row]:
-    runs = Runs("epyc-2/ranks.json")
-    rows = [["Kernel at EXTRALARGE", "`openmp`", "1 rank × 2 threads", "2 ranks × 1 thread"]]
-    for kernel in TILED:
-        peer = runs.seconds(kernel, "openmp", dataset="EXTRALARGE")
-        ours = (runs.seconds(kernel, "starpu", dataset="EXTRALARGE", ranks=n) for n in (1, 2))
-        rows.append([kernel, duration(peer), *(times(peer / seconds) for seconds in ours)])
+    rows = [["At EXTRALARGE", "Kernel", "`openmp`", "1 rank", "2 ranks"]]
+    for machine, folder in MACHINES.items():
+        runs = Runs(f"{folder}/ranks.json")
+        for kernel in TILED:
+            peer = runs.seconds(kernel, "openmp", dataset="EXTRALARGE")
+            ours = (runs.seconds(kernel, "starpu", dataset="EXTRALARGE", ranks=n) for n in (1, 2))
+            rows.append([machine, kernel, duration(peer), *(times(peer / each) for each in ours)])
     return rows
 
 
 def rank_traffic() -> list[Row]:
     grids = {1: (1, 1), 2: (1, 2), 4: (2, 2), 9: (3, 3)}
     rows = [["Kernel at HUGE", "Ranks", "Sent, MB", "Formula, MB", "Memory a rank, MB"]]
-    for result in Runs("epyc-2/ranks.json").results:
-        if result["dataset"] == "HUGE":
-            (p, q), sizes = grids[result["ranks"]], result["sizes"]
-            elements = (
-                sizes["NK"] * ((q - 1) * sizes["NI"] + (p - 1) * sizes["NJ"])
-                if result["kernel"] == "gemm"
-                else (p + q - 2) * sizes["N"] ** 2 / 2
-            )
-            amounts = (result["bytes_sent"], 8 * elements, result["rank_memory_bytes"])
-            rows.append([result["kernel"], f"{p} × {q}", *(f"{it / 1e6:.0f}" for it in amounts)])
+    for result in Runs("epyc-2/traffic.json").results:
+        (p, q), sizes = grids[result["ranks"]], result["sizes"]
+        elements = (
+            sizes["NK"] * ((q - 1) * sizes["NI"] + (p - 1) * sizes["NJ"])
+            if result["kernel"] == "gemm"
+            else (p + q - 2) * sizes["N"] ** 2 / 2
+        )
+        amounts = (result["bytes_sent"], 8 * elements, result["rank_memory_bytes"])
+        rows.append([result["kernel"], f"{p} × {q}", *(f"{it / 1e6:.0f}" for it in amounts)])
     return rows
 
 
@@ -269,8 +295,12 @@ def main() -> int:
         gpu_algebra,
         gpu_dense,
         gpu_stencils,
-        cpu_kernels,
+        opencl,
         cpu_means,
+        cpu_bandwidth,
+        cpu_closest,
+        two_cores,
+        sixteen_cores,
         rank_speeds,
         rank_traffic,
     ]

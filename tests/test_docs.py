@@ -2,13 +2,15 @@
 
 import json
 import math
+import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from product import FOLDERS, ROOT, polybench, results
+from product import BUILD, FOLDERS, ROOT, polybench, results
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EPSILON = {"double": 2.0**-52, "float": 2.0**-23, "int": 0}
@@ -59,6 +61,28 @@ def test_recorded_runs_open(file):
     done = polybench("compare", file, file)
     assert done.returncode == 0, done.stderr
     assert "Geometric mean" in done.stdout
+
+
+def test_the_readmes_means_are_those_of_the_tables():
+    speed = (ROOT / "README.md").read_text().split("## Speed")[1].split("\n## ")[0]
+    means = re.findall(r"[\d.]+×", speed)
+    tables = (ROOT / "docs/performance.md").read_text()
+    assert means
+    assert [mean for mean in means if f"| {mean} |" not in tables] == []
+
+
+def test_the_recording_script_draws_the_readmes_figure(tmp_path):
+    shutil.copy(ROOT / "results/h100/gpu-large.json", tmp_path)
+    figure = BUILD / "reports/gpu-large-files/speedup-1.svg"
+    figure.unlink(missing_ok=True)
+    done = subprocess.run(
+        [ROOT / "scripts/measure.sh", "figures", tmp_path],
+        env={**os.environ, "BUILD": os.path.relpath(BUILD, ROOT)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Speed-up over cuda-simple, LARGE" in figure.read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
