@@ -12,11 +12,25 @@ namespace {
 
 namespace stdx = std::experimental;
 
-/// Each thread reads the share that it touched first. Some prefetchers do better on several
-/// streams.
+constexpr std::size_t line = 64 / sizeof(unsigned), page = 4096 / sizeof(unsigned);
+
+/// Reads consecutive runs of `length` words side by side, and gives their bytes. Some prefetchers
+/// do better on several streams.
+template <int Streams, int LinesAhead = 0> double read_runs(unsigned* first, std::size_t length) {
+  openmp::Simd<unsigned> seen = 0;
+  for (std::size_t at = 0; at < length; at += line)
+    for (int stream = 0; stream < Streams; stream++) {
+      const unsigned* const words = first + stream * length + at;
+      if constexpr (LinesAhead > 0) openmp::prefetch_to_l2(words + LinesAhead * line);
+      for (std::size_t part = 0; part < line; part += openmp::lanes<unsigned>)
+        seen |= openmp::load(words + part);
+    }
+  if (all_of(seen == 0)) *first = 0;  // never true; it keeps the loads alive
+  return Streams * length * sizeof(unsigned);
+}
+
+/// Each thread reads the share that it touched first.
 template <int Streams> double read_streams(Block block) {
-  using Words = stdx::native_simd<unsigned>;
-  constexpr std::size_t line = 64 / sizeof(unsigned), page = 4096 / sizeof(unsigned);
   auto* const words = reinterpret_cast<unsigned*>(block.data);
   double bytes = 0;
 #pragma omp parallel reduction(+ : bytes)
@@ -24,37 +38,21 @@ template <int Streams> double read_streams(Block block) {
     const std::size_t share = block.bytes / sizeof(unsigned) / omp_get_num_threads() / page * page;
     // An odd number of lines, so that the streams do not compete for one set of the cache.
     const std::size_t length = ((share / Streams / line - 1) | 1) * line;
-    unsigned* const first = words + share * omp_get_thread_num();
-    Words seen = 0;
-    for (std::size_t at = 0; at < length; at += line)
-      for (int stream = 0; stream < Streams; stream++)
-        for (std::size_t part = 0; part < line; part += Words::size())
-          seen |= Words(first + stream * length + at + part, stdx::element_aligned);
-    if (all_of(seen == 0)) *first = 0;  // never true; it keeps the loads alive
-    bytes += Streams * length * sizeof(unsigned);
+    bytes += read_runs<Streams>(words + share * omp_get_thread_num(), length);
   }
   return bytes;
 }
 
 /// For cores of unequal speed, and for those that read faster when told what comes next.
 double read_pieces(Block block) {
-  using Words = openmp::Simd<unsigned>;
-  constexpr Index streams = 4, line = 64 / sizeof(unsigned), length = 4097 * line;
-  const Index pieces = block.bytes / sizeof(unsigned) / (streams * length);
-#pragma omp parallel for schedule(dynamic)
-  for (Index piece = 0; piece < pieces; piece++) {
-    unsigned* const first = reinterpret_cast<unsigned*>(block.data) + piece * streams * length;
-    Words seen = 0;
-    for (Index at = 0; at < length; at += line)
-      for (Index stream = 0; stream < streams; stream++) {
-        const unsigned* const words = first + stream * length + at;
-        openmp::prefetch_to_l2(words + 32 * line);
-        for (Index part = 0; part < line; part += openmp::lanes<unsigned>)
-          seen |= openmp::load(words + part);
-      }
-    if (all_of(seen == 0)) *first = 0;
-  }
-  return 1.0 * sizeof(unsigned) * pieces * streams * length;
+  constexpr std::size_t streams = 4, length = 4097 * line, piece_words = streams * length;
+  auto* const words = reinterpret_cast<unsigned*>(block.data);
+  const std::size_t pieces = block.bytes / sizeof(unsigned) / piece_words;
+  double bytes = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : bytes)
+  for (std::size_t piece = 0; piece < pieces; piece++)
+    bytes += read_runs<streams, 32>(words + piece * piece_words, length);
+  return bytes;
 }
 
 // Enough independent chains to hide the latency of every vector unit, and few enough for the
