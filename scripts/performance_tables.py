@@ -8,7 +8,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -94,9 +94,8 @@ def duration(seconds: float) -> str:
     return f"{digits(seconds * scale)} {unit}"
 
 
-def mean_and_least(ratios: Iterable[float]) -> Row:
-    known = [ratio for ratio in ratios if not math.isnan(ratio)]
-    return [times(geometric_mean(known)), times(min(known))] if known else ["", ""]
+def mean_and_least(ratios: list[float]) -> Row:
+    return [times(geometric_mean(ratios)), times(min(ratios))] if ratios else ["", ""]
 
 
 def gpu_algebra() -> list[Row]:
@@ -197,7 +196,8 @@ def cpu_means() -> list[Row]:
         row = [title]
         for folder in MACHINES.values():
             runs = Runs(f"{folder}/{file}.json")
-            row += mean_and_least(runs.speed(kernel, "openmp", peer) for kernel in kernels)
+            ratios = (runs.speed(kernel, "openmp", peer) for kernel in kernels)
+            row += mean_and_least([ratio for ratio in ratios if not math.isnan(ratio)])
         rows.append([*row, target])
     return rows
 
