@@ -221,6 +221,35 @@ COPYING = """
 """
 
 
+SPARE = "DATA_TYPE POLYBENCH_2D(spare, NX, NY, nx, ny)"
+
+
+def test_a_tool_s_output_runs_in_the_type_that_it_has_written_out(tmp_path):
+    text = (FOLDERS["atax"] / "atax.c").read_text()
+    start, end = text.index("#pragma scop"), text.index("#pragma endscop")
+    body = "__builtin_memset(y, 0, n * sizeof(float));" + BODY.split("y[j] = 0;")[1]
+    body = body.replace("nx", "m").replace("ny", "n").replace("DATA_TYPE", "float")
+    [file] = write(tmp_path, {"tool.c": text[:start] + body + text[end:]})
+    found = results("run", "atax", *QUICK, "--variant", "tool", "--with", file)
+    assert [(result["type"], result["status"]) for result in found] == [("float", "ok")]
+
+
+def test_a_header_may_have_a_single_time_step(tmp_path):
+    header = "#if !defined(TSTEPS) && !defined(N)\n#define TSTEPS 1\n#define N 50\n#endif\n"
+    text = (
+        header
+        + """void kernel_jacobi_1d(int n, double A[N], double B[N]) {
+      for (int t = 0; t < TSTEPS; t++) {
+        for (int i = 1; i < n - 1; i++) B[i] = 0.33333 * (A[i - 1] + A[i] + A[i + 1]);
+        for (int i = 1; i < n - 1; i++) A[i] = 0.33333 * (B[i - 1] + B[i] + B[i + 1]);
+      }
+    }"""
+    )
+    [file] = write(tmp_path, {"once.c": text})
+    [result] = results("run", "jacobi-1d", *QUICK, "--variant", "once", "--with", file)
+    assert result["status"] == "ok"
+
+
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
 def test_cuda_that_makes_its_own_copies_or_none(tmp_path):
     included = '#include "kernels.hu"'
@@ -233,6 +262,8 @@ def test_cuda_that_makes_its_own_copies_or_none(tmp_path):
         "forgetful.cu": copying.replace("cudaMemcpy(y_out", "// "),
         "unified.cu": program(*SIZES, A, X, Y, before=included,
                               body="solve<<<1, 1>>>(nx, ny, A[0], x, y);"),
+        "careless.cu": copying.replace("cudaFree(a),", "solve<<<0, 1>>>(0, 0, a, a, a);")
+        .replace("y_outputFromGpu, NY, ny)", "y_outputFromGpu, NY, ny), " + SPARE, 1),
         "kernels.cu": KERNELS,
     }  # fmt: skip
     (tmp_path / "kernels.hu").write_text(
@@ -241,13 +272,14 @@ def test_cuda_that_makes_its_own_copies_or_none(tmp_path):
     options = ["--variant", "seq", "--with", *write(tmp_path, texts)]
     found = results("run", "atax", *QUICK, *options, status=int(has_gpu()))[1:]
     assert [(r["variant"], r["backend"]) for r in found] == [
-        (name, "cuda") for name in ("copying", "forgetful", "unified")
+        (name, "cuda") for name in ("copying", "forgetful", "unified", "careless")
     ]
     if not has_gpu():
         assert {result["status"] for result in found} == {"skipped"}
         return
-    copying, forgetful, unified = found
-    assert [result["status"] for result in found] == ["ok", "wrong", "ok"]
+    copying, forgetful, unified, careless = found
+    assert [result["status"] for result in found] == ["ok", "wrong", "ok", "ok"]
+    assert "did not look at that error" in careless["printed"]
     assert copying["end_to_end_seconds"] == copying["seconds"]["median"]
     assert ("printed" in copying, "NVIDIA" in copying["device"]) == (False, True)
     assert "it did nothing to y" in forgetful["reason"]

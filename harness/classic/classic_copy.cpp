@@ -118,6 +118,17 @@ void ClassicCopy::bind(const Description& description, const Signature& signatur
                     names_of(entries)));
   binding_ = Binding::of(*entries.front(), signature, description, source_);
   find_type(signature);
+  // A tool writes out the type with which it has read the program, and leaves DATA_TYPE in the
+  // rest.
+  const Tokens code = description.text.code_reached_from(binding_.function);
+  const auto takes_size_of = [&](ElementType type) {
+    return !std::ranges::search(code, Tokens{"sizeof", "(", name_of(type), ")"}).empty();
+  };
+  const ElementType other =
+      type_ == ElementType::float32 ? ElementType::float64 : ElementType::float32;
+  if (is_real(type_) && description.text.defines("SCALAR_VAL") && takes_size_of(other) &&
+      !takes_size_of(type_) && !holds(code, name_of(type_)))
+    type_ = other;
 }
 
 void ClassicCopy::find_type(const Signature& signature) {
@@ -155,9 +166,11 @@ Manifest ClassicCopy::manifest() const {
           static_cast<unsigned>(type_), true, launches_kernels_ && copies_arrays_};
 }
 
-/// An array is passed in the shape that the kernel has, so that the compiler checks it too.
+/// An array is passed in the shape that the kernel has, so that the compiler checks it too. One
+/// that the kernel lacks is added to the `locals`.
 std::string ClassicCopy::argument_text(const Binding::Argument& argument, const Problem& problem,
-                                       const std::optional<Sizes>& sizes) const {
+                                       const std::optional<Sizes>& sizes,
+                                       std::string& locals) const {
   const auto text_of = [&](const Extent& extent) {
     if (sizes || extent.name.empty())
       return std::to_string(value_in(sizes.value_or(Sizes()), extent));
@@ -172,8 +185,11 @@ std::string ClassicCopy::argument_text(const Binding::Argument& argument, const 
 
   const CParameter& parameter = argument.parameter;
   if (parameter.kind != CParameter::array) return numbers.empty() ? value : numbers.front();
-  if (!argument.slot)
-    value = fmt::format("POLYBENCH_SCRATCH(sizeof({}) * {})", parameter.type, join(numbers, " * "));
+  if (!argument.slot) {
+    value = "polybench_own_" + parameter.name;
+    locals += fmt::format("  POLYBENCH_SCRATCH({}, sizeof({}) * {});\n", value, parameter.type,
+                          join(numbers, " * "));
+  }
   if (!sizes) return value;
   numbers.erase(numbers.begin());
   return parameter.rank() == 1
@@ -197,8 +213,8 @@ Variant ClassicCopy::build(const std::optional<Sizes>& sizes) const {
     const std::size_t place = parameters.size();
     parameters.push_back(fmt::format("{} polybench_argument{}", parameter.type, place));
     if (kernel_.original())
-      locals +=
-          fmt::format("  {} = {};\n", parameters.back(), Original::argument_text(parameter, place));
+      locals += fmt::format("  __attribute__((unused)) {} = {};\n", parameters.back(),
+                            Original::argument_text(parameter, place));
     if (sizes || signature.slots[place].kind != CParameter::integer) continue;
     if (const std::optional<Extent>& size = signature.slots[place].extents.front();
         size && !size->name.empty())
@@ -206,7 +222,7 @@ Variant ClassicCopy::build(const std::optional<Sizes>& sizes) const {
                             size->name, place, size->offset);
   }
   for (const Binding::Argument& argument : binding_.arguments)
-    arguments.push_back(argument_text(argument, problem, sizes));
+    arguments.push_back(argument_text(argument, problem, sizes, locals));
   job.text += fmt::format(
       "#line 1 \"the call of {0}\"\nPOLYBENCH_ENTRY({1}) {{\n{2}  {0}({3});\n}}\n",
       binding_.function, kernel_.original() ? Original::entry_parameters : join(parameters), locals,

@@ -44,7 +44,7 @@ class ClassicCopy {
   void bind(const Description& description, const Signature& signature, const std::string& entry);
   void find_type(const Signature& signature);
   std::string argument_text(const Binding::Argument& argument, const Problem& problem,
-                            const std::optional<Sizes>& sizes) const;
+                            const std::optional<Sizes>& sizes, std::string& locals) const;
 
   Kernel kernel_;
   ClassicSource source_;

@@ -133,7 +133,10 @@ Description ClassicSource::describe(const Sizes& kernel_sizes) const {
 
   const Preprocessed own(read_file(made.product.string() + ".i"));
   for (const auto& [name, text] : own.macros()) {
-    if (could_be_size(name, text)) description.numbers[name] = plain_number(text);
+    // Any other macro that is 1 is a switch.
+    const bool is_one_step = text == Tokens{"1"} &&
+                             std::ranges::count(kernel_sizes, name, &Sizes::value_type::first) > 0;
+    if (could_be_size(name, text) || is_one_step) description.numbers[name] = plain_number(text);
     if (name.ends_with("_DATASET")) description.dataset = name.substr(0, name.rfind('_'));
   }
   if (description.dataset == "POLYBENCH_BY") description.dataset = "LARGE";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "harness/api/backend.hpp"
 
@@ -32,10 +33,21 @@ class HostArraysBackend final : public Backend {
   void toggle_mask(Block block, std::uint64_t key) override { host_->toggle_mask(block, key); }
   void flush(std::span<const Block> blocks) override { host_->flush(blocks); }
   void wake(std::span<const Block> blocks) override { host_->wake(blocks); }
-  void finish() override { device_->finish(); }
+  // Such programs often launch an empty grid at the end of a loop, and never look at the error. It
+  // is only their result that counts. A fault inside a kernel fails the second call too.
+  void finish() override {
+    try {
+      device_->finish();
+    } catch (const std::exception& error) {
+      device_->finish();
+      if (!std::exchange(has_warned_, true))
+        std::printf("polybench: %s. The program did not look at that error.\n", error.what());
+    }
+  }
 
  private:
   std::unique_ptr<Backend> host_, device_;
+  bool has_warned_ = false;
 };
 
 }  // namespace polybench

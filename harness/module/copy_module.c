@@ -31,12 +31,10 @@ __attribute__((unused)) static void* polybench_grown(void** data, __SIZE_TYPE__*
   *had = bytes;
   return *data;
 }
-#define POLYBENCH_SCRATCH(bytes)                               \
-  __extension__({                                              \
-    static void* polybench_data;                               \
-    static __SIZE_TYPE__ polybench_bytes;                      \
-    polybench_grown(&polybench_data, &polybench_bytes, bytes); \
-  })
+#define POLYBENCH_SCRATCH(name, bytes) \
+  static void* name;                   \
+  static __SIZE_TYPE__ name##_bytes;   \
+  polybench_grown(&name, &name##_bytes, bytes)
 
 /* The kernel is inlined into a call with constant sizes, as it is in the program's main. Polyhedral
    compilers do far worse without that. An array of another shape must not pass. */
