@@ -9,7 +9,7 @@
 namespace polybench {
 namespace {
 
-constexpr double sampling_seconds = 0.8;
+constexpr double sampling_seconds = 0.6;
 // Each further block costs an untimed run, which from here on is more than its start.
 constexpr double slow_run_seconds = 0.02;
 // On the CPU, set-up is lost in a first run this long, and more runs would try the user's patience.

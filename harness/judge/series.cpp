@@ -8,7 +8,8 @@
 namespace polybench {
 namespace {
 
-constexpr int fewest_samples = 6, most_samples = 200;
+// More would hardly narrow the interval, which is mostly the spread between the blocks.
+constexpr int fewest_samples = 6, most_samples = 72;
 constexpr double wanted_spread = 0.01;
 
 }  // namespace
