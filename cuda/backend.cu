@@ -1,6 +1,10 @@
 // The CUDA back end: device memory, the L2 flush and the event clock.
 #include "harness/api/backend.hpp"
 
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#endif
+
 #include <algorithm>
 #include <utility>
 
@@ -67,6 +71,15 @@ __global__ void delay() {
   const unsigned long long end = nanoseconds_now() + delay_nanoseconds;
   while (nanoseconds_now() < end) {
   }
+}
+
+/// Ends the NVTX range of a variant's phase, and begins that of the next if there is one.
+void change_phase([[maybe_unused]] const char* next) {
+#ifdef NVTX_VERSION
+  static thread_local bool is_open = false;
+  if (std::exchange(is_open, next != nullptr)) nvtxRangePop();
+  if (next) nvtxRangePushA(next);
+#endif
 }
 
 std::string version_text(int version) {
@@ -223,6 +236,7 @@ class CudaBackend final : public Backend {
   }
 
   void finish() override {
+    change_phase(nullptr);
     check(cudaGetLastError(), "a CUDA call or launch failed");
     check(cudaDeviceSynchronize(), "a GPU kernel failed");
   }
@@ -280,5 +294,6 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 extern "C" POLYBENCH_EXPORT Backend* polybench_backend() { return new CudaBackend; }
+extern "C" POLYBENCH_EXPORT void polybench_begin_phase(const char* name) { change_phase(name); }
 
 }  // namespace polybench

@@ -122,7 +122,7 @@ extern "C" POLYBENCH_EXPORT void polybench_ceiling_probe(CeilingProbe& probe) {
                       {ElementType::float32, scalar_units<float>},
                       {ElementType::int32, scalar_units<int>}};
   if (multiply_adds_a_matrix_step() > 0)
-    probe.arithmetic.push_back({ElementType::float64, tensor_cores});
+    probe.arithmetic.push_back({ElementType::float64, tensor_cores, true});
   probe.empty_run = launch_nothing;
 }
 

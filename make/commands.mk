@@ -27,7 +27,7 @@ CXX_MODULE_LIBRARIES = $(LIBRARY_OBJECT) -Wl,--as-needed $(call blas_or_mkl,LIBR
 
 # The shared CUDA runtime, so that the back end and a variant see the same errors and streams.
 NVCC_MODULE = $(NVCC) $(CUDAHOSTCXX:%=-ccbin %) $(VARIANT_NVCCFLAGS) $(if $(WERROR),-Werror all-warnings) \
-  $(addprefix -Xcompiler=,$(MODULE_FLAGS)) -I. $(USER_NVCCFLAGS) -shared -cudart shared
+  $(addprefix -Xcompiler=,$(MODULE_FLAGS)) -I. -Iutilities $(USER_NVCCFLAGS) -shared -cudart shared
 NVCC_MODULE_LIBRARIES = -Xlinker --no-undefined,--as-needed,-rpath,$(CUDA_LIBRARY_FOLDER) \
   $(if $(WHY_NO_CUBLAS),,-lcublas -lcusolver)
 

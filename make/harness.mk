@@ -1,6 +1,10 @@
 # The polybench program, the back ends and the unit tests.
 HARNESS_FOLDERS := $(filter-out harness/module harness/probes,$(patsubst %/,%,$(sort $(dir $(wildcard harness/*/*.cpp)))))
-HARNESS_OBJECTS := $(HARNESS_FOLDERS:%=$(BUILD)/%.o)
+# Most of the compiler's time goes to headers and their templates. So it reads a whole folder as one unit,
+# and these folders in groups. Larger groups would leave the other CPUs idle.
+GROUPS := check+executor+ranks catalog+classic+judge+plan burn+cluster+explain+run+tune protocol+sandbox+sensors+support
+UNITS := $(GROUPS) $(filter-out $(subst +, ,$(GROUPS)),$(notdir $(HARNESS_FOLDERS)))
+HARNESS_OBJECTS := $(UNITS:%=$(BUILD)/harness/%.o)
 # Each of these has a main function.
 CLI_OBJECT := $(BUILD)/harness/cli.o
 GBENCH_OBJECT := $(BUILD)/harness/gbench.o
@@ -13,16 +17,13 @@ WHY_NO_OPENCL_BUILD := $(strip $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_N
 BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_OPENCL_BUILD),,opencl) \
   $(if $(WHY_NO_STARPU),,starpu)
 
-PROBES := $(patsubst %.cpp,$(BUILD)/%.so,$(wildcard harness/probes/*.cpp))
-
 .PHONY: harness unit-tests
-harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(PROBES) $(BUILD)/source-folder $(BUILD)/build-facts
+harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
 unit-tests: $(BUILD)/unit-tests
 
-# Each folder is compiled as one unit, which halves the time of a first build. Only code that walks over
-# arrays, parses files or runs under the clock repays the optimiser's time.
-OPTIMISED := $(patsubst %,$(BUILD)/harness/%.o,check executor ranks results toml)
-sources_of_unit = $(sort $(wildcard $(patsubst $(BUILD)/%.o,%,$@)/*.cpp))
+# Only code that walks over arrays, parses files or runs under the clock repays the optimiser's time.
+OPTIMISED := $(patsubst %,$(BUILD)/harness/%.o,check+executor+ranks results toml)
+sources_of_unit = $(sort $(wildcard $(patsubst %,$(@D:$(BUILD)/%=%)/%/*.cpp,$(subst +, ,$(basename $(@F))))))
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private COMMAND = $(CXX) $(HARNESS_FLAGS) \
   $(if $(filter $(OPTIMISED),$@),-O2) -c
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private IDENTITY = $(CXX_IDENTITY)
@@ -45,12 +46,6 @@ $(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 # Of a template that several objects use, the linker keeps the first copy.
 $(PROGRAMS): $(COUNTING_LIBRARY_OBJECT) $$(if_command_changed)
 	$(call compile,$(OPTIMISED) $(filter-out $(OPTIMISED),$(filter %.o,$^)))
-
-$(PROBES): private COMMAND = $(CXX) -std=c++20 -I. $(WARNINGS) -O2 $(MODULE_FLAGS) -shared
-$(PROBES): private IDENTITY = $(CXX_IDENTITY)
-$(PROBES): private LIBRARIES = -ldl -lrt
-$(PROBES): $(BUILD)/%.so: %.cpp $$(if_command_changed)
-	$(call compile,$<)
 
 # Compiled with OpenMP but not linked with a runtime: openmp/backend.cpp says why.
 CPU_BACKENDS := $(BUILD)/backends/seq.so $(BUILD)/backends/openmp.so

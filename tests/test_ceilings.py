@@ -68,6 +68,20 @@ def test_the_share_is_the_least_time_over_the_measured(measured, tmp_path, ceili
         assert result["share_of_limit"] == pytest.approx(share)
 
 
+@pytest.mark.parametrize("ordinary_peak", [None, 1e12])
+def test_a_stencil_is_held_against_its_instructions(measured, tmp_path, ordinary_peak):
+    environment = plant(measured, tmp_path, peak=1e13)
+    kept = json.loads((file := tmp_path / "polybench/ceilings.json").read_text())
+    for ceilings in kept["ceilings"].values() if ordinary_peak else ():
+        ceilings["double_without_tensor_cores"] = ordinary_peak
+    file.write_text(json.dumps(kept))
+    options = ["--size", "TSTEPS=3,N=12", "--variant", "seq", "--repeat", 1]
+    [result] = results("run", "jacobi-2d", *options, env=environment)
+    assert result["instructions"] == 5 * 6 * 10 * 10
+    least = 3000 / ((ordinary_peak or 1e13) / 2)
+    assert result["share_of_limit"] == pytest.approx(least / result["seconds"]["median"])
+
+
 def test_only_a_team_of_threads_is_bound_by_its_start(measured, tmp_path):
     seq, team = results(*CPU, env=plant(measured, tmp_path, latency=100))
     assert (seq["bound"], team["bound"]) == ("memory", "latency")

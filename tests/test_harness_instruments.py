@@ -301,6 +301,6 @@ def test_gpu_copies_are_timed_in_each_memory_mode_and_leave_the_result_alone(mem
     result = by_variant(results(*arguments))["cuda-simple"]
     assert (result["status"], result["memory"]) == ("ok", memory)
     assert min(result["copy_in_seconds"]["median"], result["copy_out_seconds"]["median"]) > 0
-    assert "runs on a GPU" in result["counters"][FAULTS]["reason"]
+    assert "only ncu's metrics" in result["counters"][FAULTS]["reason"]
     saved = [numpy.load(tmp_path / "gemm" / name / "C.npy") for name in ("seq", "cuda-simple")]
     numpy.testing.assert_allclose(*saved, atol=1e-9)

@@ -282,3 +282,34 @@ def test_make_run_ends_with_the_report_each_time(other_build, monkeypatch):
     assert make_run(other_build, "VARIANT=nobody").returncode != 0
     assert json.loads(make_run(other_build, "ARGS=--repeat 1 --format json").stdout)["results"]
     assert (other_build / "results.json").read_text() == second
+
+
+def test_an_explanation_gets_its_findings_launches_and_timeline(tmp_path):
+    name = ODD_NAMES[0]
+    finding = {"title": "Too small a grid", "evidence": name, "advice": "Add threads."}
+    record = on_gpu("mine", 1e-3, 1e-3, 1e-3) | {
+        "findings": [finding | {"file": "/home/mine.cu", "line": 7, "code": "y[j] = 0;"}],
+        "phases": [{"name": "dots", "seconds": 5e-4, "share": 0.5}],
+        "works": [
+            {"name": name, "count": 2, "seconds": 5e-4, "blocks": 15, "occupancy": 0.06},
+            {"name": "copy to the GPU", "count": 1, "seconds": 2e-4, "bytes": 8000},
+        ],
+        "timeline": [
+            {"work": work, "stream": 7, "start": start, "seconds": 2e-4}
+            for work, start in ((1, 0), (0, 3e-4), (0, 6e-4))
+        ],
+    }
+    machine = {"cpu": "Some CPU", "gpus": {"cuda": {"name": "Some GPU"}}}
+    document = {"format": "polybench-explanation", "version": 1, "machine": machine}
+    file = tmp_path / "why.json"
+    file.write_text(json.dumps(document | {"explanations": [record]}))
+    assert script("report", file, "-o", tmp_path / "page.html") == 0
+    page = Page(tmp_path / "page.html")
+    assert f"1. Too small a grid (mine.cu:7  y[j] = 0;). {name} Try: Add threads." in page.text
+    assert page.tables["explanation-1-phases"][1] == ["dots", "500 µs", "50%"]
+    assert page.tables["explanation-1-launches"][1][:5] == [name, "2", "500 µs", "15", "6%"]
+    assert (tmp_path / "page-files/explanation-1-1.png").exists()
+
+    record["timeline"][0]["work"] = 2
+    file.write_text(json.dumps(document | {"explanations": [record]}))
+    assert script("report", file, "-o", tmp_path / "page.html") == 2

@@ -1,5 +1,5 @@
 /* POLYBENCH_PHASE("name") ends one part of a variant and begins the next. `polybench explain` shows
-   the time of each. Anywhere else it costs only the test of a pointer. */
+   the time of each, and in CUDA code each is an NVTX range. Otherwise it costs next to nothing. */
 #ifndef POLYBENCH_PHASE_H
 #define POLYBENCH_PHASE_H
 

@@ -47,10 +47,15 @@ struct Device {
   bool is_cpu() const { return details.contains("kind") && details.at("kind") == "CPU"; }
   /// A CPU, or a GPU on the CPU's chip: its memory is a part of the host's.
   bool is_integrated() const { return is_host() || is_cpu() || details.contains("integrated"); }
+  bool runs_cuda() const { return details.contains("compute_capability"); }
   bool has_ranks() const { return most_threads_a_rank > 0; }
 
   /// As it is for code that makes its own copies: the judge then deals with the host alone.
-  Device with_host_arrays() const { return {name, 0, false, {{"copies", "its own"}}}; }
+  Device with_host_arrays() const {
+    Device seen{name, 0, false, details};
+    seen.details["copies"] = "its own";
+    return seen;
+  }
   bool runs_beside_host() const { return !is_host() || details.contains("copies"); }
 };
 

@@ -21,6 +21,8 @@ struct CeilingProbe {
     /// Works in registers for a time that grows with `rounds`, and gives the number of operations.
     /// A multiply-add is two of them, and so is an add-then-min. It may write to `sink`.
     double (*run)(Block sink, int rounds);
+    /// These come after the others of their type.
+    bool on_tensor_cores = false;
   };
   std::vector<Arithmetic> arithmetic;
 

@@ -104,6 +104,10 @@ template <class T> class ProblemBuilder {
   /// The useful arithmetic, the same for every variant.
   void operations(double count) { problem_.operations = count; }
 
+  /// For a kernel that is no product of matrices or vectors: how many additions, multiplications
+  /// and multiply-adds do the operations. Its limit is then that of the ordinary arithmetic units.
+  void instructions(double count) { problem_.instructions = count; }
+
   /// The elements that must cross the memory bus. By default every input is read once and every
   /// output written once.
   void elements_moved(double count) { problem_.compulsory_bytes = count * sizeof(T); }

@@ -98,6 +98,8 @@ struct Problem {
   std::vector<Array> arrays;
   bool has_varying_scalars = false;
   double operations = 0;
+  /// 0 where the operations are the multiply-adds of products, as tensor cores do them.
+  double instructions = 0;
   double compulsory_bytes = 0;
   double tolerance = 0;
   std::string why_uncheckable;

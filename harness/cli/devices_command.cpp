@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "harness/catalog/build_cache.hpp"
-#include "harness/catalog/compile_folders.hpp"
+#include "harness/catalog/catalog.hpp"
+#include "harness/catalog/probe_builder.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/judge/connection.hpp"
 #include "harness/plan/devices.hpp"
@@ -25,11 +25,7 @@ enum class Measuring { no, if_idle, always };
 /// Nothing if the machine is too busy. Throws with the reason if the probe cannot be built or run.
 std::optional<Ceilings> run_probe(const std::string& backend, int device,
                                   const std::filesystem::path& source, Measuring measuring) {
-  const Folders& folders = compile_folders();
-  const std::filesystem::path module = folders.build / (source.string() + ".so");
-  const Finished make =
-      run_to_end(make_command("ceilings.mk", relative(module, folders.source), {}));
-  if (!make.succeeded) throw std::runtime_error(compile_failure(make.output));
+  const std::filesystem::path module = built_probe(source);
 
   // A moment of unrest need not cost the figures.
   constexpr int tries = 3;
@@ -51,6 +47,8 @@ void add_ceilings(Columns& table, const Ceilings* ceilings) {
   for (const auto& [type, rate] : ceilings->operations_per_second)
     table.add_row({"peak in " + type,
                    fmt::format("{:.1f} {}/s", rate / 1e9, type == "int" ? "Gop" : "GFLOP")});
+  if (const auto& rate = ceilings->double_without_tensor_cores)
+    table.add_row({"without tensor cores", fmt::format("{:.1f} GFLOP/s", *rate / 1e9)});
   table.add_row({"empty run", seconds_text(ceilings->latency_seconds)});
 }
 

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "harness/cli/options.hpp"
+#include "harness/cli/report_page.hpp"
 #include "harness/cli/results_status.hpp"
 #include "harness/explain/explainer.hpp"
 #include "harness/support/files.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 struct ExplainOptions {
   Request request;
-  std::string only, format = "text";
+  std::string only, page, format = "text";
 };
 
 int run_explain(const ExplainOptions& given) {
@@ -24,10 +25,11 @@ int run_explain(const ExplainOptions& given) {
   const std::string only =
       given.only.empty() ? "" : match_name("question", given.only, {"faults", "speed"});
   const bool is_json = match_name("format", given.format, {"text", "json"}) == "json";
+  if (!given.page.empty()) require_page_name(given.page);
 
-  const std::vector<Explanation> explanations =
-      explain(request, {only != "speed", only != "faults"});
-  write_all(STDOUT_FILENO, is_json ? to_json(explanations) : to_text(explanations));
+  const auto [machine, explanations] = explain(request, {only != "speed", only != "faults"});
+  write_all(STDOUT_FILENO, is_json ? to_json(explanations, machine) : to_text(explanations));
+  if (!given.page.empty()) write_report(to_json(explanations, machine), given.page);
   if (std::ranges::any_of(explanations, &Explanation::has_fault)) return something_wrong;
   std::vector<Result> results(explanations.size());
   std::ranges::transform(explanations, results.begin(), &Explanation::result);
@@ -45,6 +47,8 @@ Command::Action set_up_explain(CLI::App& options) {
   options.add_option("--only", given->only, "Look only for faults, or only at the speed")
       ->type_name("faults|speed");
   options.add_option("--format", given->format, "By default text")->type_name("text|json");
+  options.add_option("--report", given->page, "Also write this page, with a GPU's timeline")
+      ->type_name("PAGE.html");
   return [given] { return run_explain(*given); };
 }
 

@@ -7,8 +7,8 @@
 #include "harness/cli/destination.hpp"
 #include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/cli/report_page.hpp"
 #include "harness/cli/results_status.hpp"
-#include "harness/cli/script_commands.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/formats.hpp"
 #include "harness/results/machine.hpp"
@@ -18,7 +18,6 @@
 #include "harness/run/runner.hpp"
 #include "harness/support/descriptor.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 
@@ -100,23 +99,9 @@ class Rendering {
   const Request& request_;
 };
 
-void write_report(const std::string& json, const fs::path& page) {
-  const TemporaryFolder folder(fs::temp_directory_path());
-  const fs::path file = folder.path() / page.filename().replace_extension(".json");
-  create_file(file, json);
-  const Finished script = run_to_end(
-      script_command("report", {file, "--output=" + page.string(), "--figures=png,pdf"}));
-  if (!script.succeeded)
-    throw UsageError(printable("cannot write the report: " + trimmed(script.output)));
-  warn(printable(trimmed(script.output)));
-}
-
 ExitStatus run_request(const Request& request, const Destination& destination,
                        const std::string& page) {
-  if (!page.empty() &&
-      (!lower_case(page).ends_with(".html") || !is_directory(fs::absolute(page).parent_path())))
-    throw UsageError(printable(
-        "--report needs the name of an .html file in a folder that exists, not '" + page + "'"));
+  if (!page.empty()) require_page_name(page);
   const std::string format = destination.chosen_format();
   std::unique_ptr<OutputFile> output = destination.lock();
   const bool goes_on = destination.resume && fs::exists(destination.file);

@@ -73,6 +73,7 @@ MeasuredCeilings measure_ceilings(Backend& backend, const CeilingProbe& probe) {
       rounds *= 2;
     const double seconds = prober.best_seconds(work);
     double& peak = ceilings.operations_per_second[name_of(arithmetic.type)];
+    if (arithmetic.on_tensor_cores) ceilings.double_without_tensor_cores = peak;
     peak = std::max(peak, amount / seconds);
   }
   ceilings.latency_seconds = prober.best_seconds(probe.empty_run);

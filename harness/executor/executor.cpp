@@ -33,10 +33,11 @@ std::string choose_pinning() {
   return choose_pinning();
 }
 
-// Lazily, since a CPU back end borrows the OpenMP runtime that the variant will bring.
+// Lazily, since a CPU back end borrows the OpenMP runtime that the variant will bring. Globally,
+// since it may take the variant's marks of phases.
 std::unique_ptr<Backend> load_backend(const std::filesystem::path& module) {
   return std::unique_ptr<Backend>(
-      Module(module, RTLD_LAZY).get<BackendEntry>("polybench_backend")());
+      Module(module, RTLD_LAZY | RTLD_GLOBAL).get<BackendEntry>("polybench_backend")());
 }
 
 class Server {

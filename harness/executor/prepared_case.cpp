@@ -60,7 +60,8 @@ void PreparedCase::run(const RunOrder& order, const Handshake& handshake) {
   if (order.waits) unmask_inputs(handshake.wait_for_go());
   if (order.waits && preparation_.method.cold_cache) backend_.unpin_cache_lines();
   set_caches();
-  RunReport report = time_run(order.clock);
+  RunReport report = order.repeat_milliseconds > 0 ? repeat_for(1e-3 * order.repeat_milliseconds)
+                                                   : time_run(order.clock);
   if (!works_in_shared_) report.checksums = backend_.checksums(blocks_);
   handshake.report(report);
 }
@@ -135,6 +136,26 @@ RunReport PreparedCase::time_run(Clock clock) {
   return {};
 }
 
+RunReport PreparedCase::repeat_for(double seconds) {
+  GuardedMemory copies(backend_, false);
+  std::vector<std::pair<Block, Block>> inputs_and_copies;
+  for (std::size_t index = 0; index < blocks_.size(); index++)
+    if (const Array& array = problem_.arrays[index]; array.is_overwritten_input()) {
+      const Block copy = copies.allocate(array.name, array.bytes(), array.type);
+      backend_.copy(copy, blocks_[index]);
+      inputs_and_copies.emplace_back(blocks_[index], copy);
+    }
+  const double start = polybench_wall_seconds();
+  double busy_seconds = 0;
+  do {
+    for (const auto& [input, copy] : inputs_and_copies)
+      backend_.copy(input, copy);
+    reset();
+    busy_seconds += time_run(Clock::host).seconds;
+  } while (polybench_wall_seconds() < start + seconds);
+  return {busy_seconds / (polybench_wall_seconds() - start)};
+}
+
 void PreparedCase::fetch(const std::vector<int>& arrays) {
   for (const int index : arrays)
     backend_.download(shared_.blocks()[index].data, blocks_[index]);
@@ -152,11 +173,11 @@ Inspection PreparedCase::inspect() const {
 }
 
 int PreparedCase::plan_counters() {
+  constexpr const char* why_not_on_gpu =
+      "on a GPU only ncu's metrics are counted, such as dram__bytes.sum, and only for CUDA code in "
+      "an executor of its own";
   for (const std::string& event : preparation_.method.counters)
-    counters_.push_back(
-        {event,
-         {},
-         on_host_ ? "" : "events are counted on the CPU, and this variant runs on a GPU"});
+    counters_.push_back({event, {}, on_host_ ? "" : why_not_on_gpu});
   if (on_host_) passes_left_ = plan_passes(counters_);
   return std::ssize(passes_left_);
 }

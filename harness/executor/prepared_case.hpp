@@ -44,6 +44,7 @@ class PreparedCase {
   void unmask_inputs(std::uint64_t key);
   void set_caches();
   RunReport time_run(Clock clock);
+  RunReport repeat_for(double seconds);
 
   Backend& backend_;
   Code code_;

@@ -1,6 +1,7 @@
-// What holds a right variant on the CPU back. Each function adds what it finds, with its cost.
+// What holds a right variant back. Each function adds what it finds, with its cost.
 #pragma once
 
+#include "harness/explain/gpu_profile.hpp"
 #include "harness/explain/profile.hpp"
 #include "harness/explain/trace.hpp"
 
@@ -18,6 +19,12 @@ void find_loop_bottlenecks(const Profile& profile, const Examination& examinatio
                            Findings& findings);
 /// Strides, false sharing, and data that is fetched again and again.
 void find_memory_bottlenecks(const Profile& profile, const Trace& trace, const Problem& problem,
+                             Findings& findings);
+
+/// Copies, launches and whatever else keeps a GPU from running kernels.
+void find_launch_bottlenecks(const GpuProfile& profile, Findings& findings);
+/// What slows the kernels themselves.
+void find_kernel_bottlenecks(const GpuProfile& profile, const Examination& examination,
                              Findings& findings);
 
 /// "43%"

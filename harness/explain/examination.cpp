@@ -1,5 +1,6 @@
 #include "harness/explain/examination.hpp"
 
+#include "harness/catalog/probe_builder.hpp"
 #include "harness/probes/probe.h"
 #include "harness/run/description.hpp"
 #include "harness/support/text.hpp"
@@ -29,11 +30,6 @@ Examination::Examination(const Batch& batch, const Variant& variant, const Sizes
       judge_(batch_, request_, devices) {
   if (variant.built_per_case() || (!variant.built_on_demand && is_on_cpu()))
     variant_ = build("", Compiler::users);
-}
-
-bool Examination::is_on_cpu() const {
-  const Device device = devices_.of(variant_.manifest).device;
-  return !device.runs_beside_host() && !device.has_ranks();
 }
 
 Variant Examination::build(const std::string& flags, Compiler compiler) const {
@@ -75,6 +71,11 @@ Result Examination::check() {
 std::vector<Result> Examination::time_beside(const std::vector<std::string>& peers) {
   if (!variant_.usable()) return {check()};
   request_.check_only = false;
+  if (is_on_cpu())
+    request_.method.counters = {"PAPI_TOT_INS",          "PAPI_TOT_CYC", "PAPI_L1_DCM",
+                                "PAPI_LST_INS",          "PAPI_L2_DCM",  "PAPI_L2_DCA",
+                                "PAPI_BR_MSP",           "PAPI_BR_INS",  "perf::CACHE-MISSES",
+                                "perf::CACHE-REFERENCES"};
   const std::vector<Variant> built_in = batch_.kernel.variants();
   std::vector<Subject> subjects = {subject_of(variant_, knobs_)};
   for (const Variant& peer : built_in)
@@ -86,24 +87,29 @@ std::vector<Result> Examination::time_beside(const std::vector<std::string>& pee
   judge_.measure(subjects, [&](const Subject& subject, const Outcome& outcome) {
     results[&subject - subjects.data()] = describe(batch_, subject, request_, outcome);
   });
+  request_.method.counters.clear();
   return results;
 }
 
-Outcome Examination::observe(const Variant& build, const Probing& probing) {
+Outcome Examination::observe(const Variant& build, const Probing& probing,
+                             const Judge::FurtherRuns& further_runs) {
   Subject subject = subject_of(build, knobs_);
   if (probing.threads > 0 && subject.found.device.threaded) subject.team.threads = probing.threads;
-  subject.probe_settings = probing.settings;
-  subject.probe_settings.push_back("LD_PRELOAD=" + join(probing.preloaded, ":"));
+  subject.observers = {probing.settings, probing.tool};
+  subject.observers.settings.push_back("LD_PRELOAD=" + join(probing.preloaded, ":"));
   const Method usual = request_.method;
   request_.method.guard_zones &= probing.guard_zones;
-  Outcome outcome = judge_.observe(subject, probing.seconds);
+  Outcome outcome = judge_.observe(subject, further_runs);
   request_.method = usual;
   return outcome;
 }
 
-std::string probe_library(const std::string& name) {
-  return Folders::of_this_program().build / "harness/probes" / (name + ".so");
+std::vector<ProfiledLaunch> Examination::profile(const NcuSession& ncu,
+                                                 const std::vector<std::string>& options) {
+  return profile_launches(judge_, subject_of(variant_, knobs_), ncu, options);
 }
+
+std::string probe_library(const std::string& file) { return built_probe("harness/probes/" + file); }
 
 std::vector<std::string> probe_lines(const std::string& printed) {
   constexpr std::string_view mark = PROBE_MARK;
@@ -112,6 +118,12 @@ std::vector<std::string> probe_lines(const std::string& printed) {
     if (const std::size_t at = line.find(mark); at != std::string::npos)
       lines.push_back(line.substr(at + mark.size()));
   return lines;
+}
+
+std::string rest_of(std::istream& words) {
+  std::string rest;
+  std::getline(words >> std::ws, rest);
+  return rest;
 }
 
 }  // namespace polybench

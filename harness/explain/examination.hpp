@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/explain/explanation.hpp"
-#include "harness/judge/judge.hpp"
+#include "harness/judge/gpu_counters.hpp"
 
 namespace polybench {
 
@@ -19,8 +19,9 @@ class Examination {
   /// As `run` builds it, with line numbers.
   const Variant& variant() const { return variant_; }
   int threads() const { return team_.threads; }
-  bool is_threaded() const { return devices_.of(variant_.manifest).device.threaded; }
-  bool is_on_cpu() const;
+  bool is_threaded() const { return device().threaded; }
+  Device device() const { return devices_.of(variant_.manifest).device; }
+  bool is_on_cpu() const { return !device().runs_beside_host() && !device().has_ranks(); }
 
   /// With more flags. The sanitizers and the tracer need GCC, whatever compiler the user chose.
   enum class Compiler { users, gcc };
@@ -34,10 +35,14 @@ class Examination {
     /// The libraries for LD_PRELOAD, and other NAME=VALUE.
     std::vector<std::string> preloaded, settings = {};
     int threads = 0;
-    double seconds = 0;
     bool guard_zones = true;
+    std::vector<std::string> tool = {};
   };
-  Outcome observe(const Variant& build, const Probing& probing);
+  Outcome observe(const Variant& build, const Probing& probing,
+                  const Judge::FurtherRuns& further_runs = {});
+  /// Under ncu. Throws as `profile_launches` does.
+  std::vector<ProfiledLaunch> profile(const NcuSession& ncu,
+                                      const std::vector<std::string>& options);
 
  private:
   Subject subject_of(const Variant& variant, const KnobSettings& knobs) const;
@@ -51,9 +56,11 @@ class Examination {
   Judge judge_;
 };
 
-/// The library of one of harness/probes/.
-std::string probe_library(const std::string& name);
+/// The library of one of the files in harness/probes/. Throws `Unavailable` if it cannot be built.
+std::string probe_library(const std::string& file);
 /// The lines that a probe has printed, without its mark.
 std::vector<std::string> probe_lines(const std::string& printed);
+/// The name at the end of such a line.
+std::string rest_of(std::istream& words);
 
 }  // namespace polybench

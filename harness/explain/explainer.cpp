@@ -4,10 +4,12 @@
 
 #include <list>
 
-#include "harness/explain/bottlenecks.hpp"
+#include "harness/explain/gpu_sanitizers.hpp"
 #include "harness/explain/sanitizers.hpp"
+#include "harness/explain/speed.hpp"
 #include "harness/explain/verdict.hpp"
 #include "harness/plan/variant_choice.hpp"
+#include "harness/results/machine.hpp"
 #include "harness/run/description.hpp"
 #include "harness/run/progress.hpp"
 #include "harness/support/text.hpp"
@@ -17,7 +19,6 @@ namespace {
 
 // The sanitizers make a run some twenty times longer.
 constexpr double most_classic_seconds_to_sanitize = 0.03;
-constexpr std::size_t most_hot_lines = 5, most_bottlenecks = 4;
 
 /// What the explanations of one command share.
 struct Inquiry {
@@ -46,17 +47,17 @@ class Explainer {
     Examination* wrong = judge(asked);
     if (explanation_.result.outcome.status == Status::skipped) return explanation_;
 
-    if (!asked.is_on_cpu())
+    const bool has_tools = asked.is_on_cpu() || asked.device().runs_cuda();
+    if (!has_tools)
       explanation_.not_tried.emplace_back(
-          "Sanitizers and profiles are only for code on the CPU. docs/instruments.md shows how to "
-          "run a GPU variant under compute-sanitizer and ncu.");
+          "Sanitizers and profiles are only for one process on the CPU, and for CUDA.");
     else if (wrong || inquiry_.questions.faults)
       sanitize(wrong);
     add_verdict();
     if (wrong && asked.is_on_cpu() && !has_timed_out())
       trace_to_its_source(explanation_.findings.back(), *wrong);
-    if (explanation_.findings.empty() && inquiry_.questions.speed && asked.is_on_cpu())
-      find_bottlenecks(asked);
+    if (explanation_.findings.empty() && inquiry_.questions.speed && has_tools)
+      explain_speed(asked, explanation_);
     return explanation_;
   }
 
@@ -74,8 +75,7 @@ class Explainer {
   /// Gives the case on which it is wrong or fails, if there is one.
   Examination* judge(Examination& asked) {
     std::vector<std::string> peers;
-    if (!batch_.kernel.original())
-      peers = {asked.is_on_cpu() ? "openmp" : variant_.manifest.backend};
+    if (!batch_.kernel.original()) peers = {tuned_peer_of(asked)};
     if (!batch_.kernel.original() && is_quick_to_repeat(asked.problem()))
       peers.push_back(classic_variant);
     const std::vector<Result> results =
@@ -150,12 +150,18 @@ class Explainer {
       for (const char* dataset : {"MEDIUM", "SMALL"})
         if (cases.empty()) consider(batch_.kernel.header().sizes_of(dataset));
     }
+    // A GPU's executor takes a second to start, so it gets one case: sizes that are primes show
+    // most.
+    if (!wrong && examinations_.front().device().runs_cuda() && !variant_.built_per_case())
+      cases.clear();
     consider(batch_.trial);
     if (cases.empty())
       explanation_.not_tried.emplace_back(
           "The sanitizers need a small case, and this program has its sizes baked in.");
-    else
+    else if (cases.front()->is_on_cpu())
       run_sanitizers(cases, explanation_);
+    else
+      run_gpu_sanitizers({cases.data(), 1}, explanation_);
   }
 
   void add_verdict() {
@@ -164,58 +170,6 @@ class Explainer {
     if (!explanation_.findings.empty())
       verdict.advice = "Mend the fault above first, which may be the cause.";
     explanation_.findings.push_back(verdict);
-  }
-
-  void find_bottlenecks(Examination& asked) {
-    const Profile profile = Profile::of(asked);
-    TimeBudget& budget = explanation_.budget;
-    budget.phases = profile.phases;
-    if (!profile.why_none.empty())
-      return explanation_.not_tried.push_back("There is no profile: " + profile.why_none + ".");
-    budget.busy_shares = profile.busy_shares();
-    for (const TimeBudget::Line& line : profile.lines(is_work))
-      if (line.share >= 0.02 && budget.hot_lines.size() < most_hot_lines)
-        budget.hot_lines.push_back(line);
-
-    Findings& findings = explanation_.findings;
-    if (add_if_level_with_tuned(findings)) return;
-    if (asked.is_threaded() && asked.threads() > 1 && asked.threads() <= usable_cpus() &&
-        profile.was_disturbed())
-      explanation_.not_tried.emplace_back(
-          "Other programs took CPUs away from it, so its threads' waiting says nothing. Try again "
-          "on an idle machine.");
-    else
-      find_thread_bottlenecks(profile, asked, findings);
-    find_slow_operations(profile, findings);
-    if (MachineCode::knows_instructions)
-      find_loop_bottlenecks(profile, asked, findings);
-    else
-      explanation_.not_tried.emplace_back("Instructions are examined only on x86-64.");
-    if (const Trace trace = Trace::of(asked); !trace.streams.empty())
-      find_memory_bottlenecks(profile, trace, asked.problem(), findings);
-    else
-      explanation_.not_tried.emplace_back(
-          "Its loads and stores could not be traced. For that, GCC must compile the file.");
-    std::ranges::stable_sort(findings, std::greater(), &Finding::cost);
-    findings.resize(std::min(findings.size(), most_bottlenecks));
-    if (findings.empty())
-      explanation_.passed.emplace_back("No common bottleneck shows in its profile.");
-  }
-
-  /// A pattern in the code costs little if the measured time is as good as any that we know.
-  bool add_if_level_with_tuned(Findings& findings) const {
-    const auto& peers = explanation_.budget.peer_seconds;
-    const double seconds = explanation_.result.outcome.seconds.value().median;
-    const bool is_the_tuned = variant_.origin == Origin::built_in && variant_.name == "openmp";
-    if (!is_the_tuned && (!peers.contains("openmp") || seconds > 1.15 * peers.at("openmp")))
-      return false;
-    findings.push_back(
-        {"tuned", is_the_tuned ? "It is the tuned variant" : "It is level with the tuned variant",
-         is_the_tuned ? "The comment at the top of its file says what limits it."
-                      : fmt::format("It takes {:.2f} times as long as openmp, measured in turns.",
-                                    seconds / peers.at("openmp")),
-         "See whether that holds on other datasets and numbers of threads."});
-    return true;
   }
 
   Inquiry& inquiry_;
@@ -228,7 +182,7 @@ class Explainer {
 
 }  // namespace
 
-std::vector<Explanation> explain(const Request& given, Questions questions) {
+Answers explain(const Request& given, Questions questions) {
   Request request = given;
   // With any flag the classic kernel is built on demand, and can then be built in other ways too.
   if (!request.variants.empty()) request.compilers.cflags += " -g1";
@@ -251,7 +205,9 @@ std::vector<Explanation> explain(const Request& given, Questions questions) {
     progress.begin_step("examining");
     explanations.push_back(explainer.run());
   }
-  return explanations;
+  Machine machine = describe_machine();
+  machine.devices = inquiry.devices.accelerators();
+  return {machine, explanations};
 }
 
 }  // namespace polybench

@@ -9,7 +9,12 @@ struct Questions {
   bool faults = true, speed = true;
 };
 
-/// One for each case, team and variant that the request names.
-std::vector<Explanation> explain(const Request& request, Questions questions);
+struct Answers {
+  Machine machine;
+  /// One for each case, team and variant that the request names.
+  std::vector<Explanation> explanations;
+};
+
+Answers explain(const Request& request, Questions questions);
 
 }  // namespace polybench

@@ -17,6 +17,35 @@ struct Finding {
   double cost = 0;
 };
 
+/// What a GPU does in one run.
+struct Timeline {
+  /// All launches of one kernel, or all copies in one direction.
+  struct Work {
+    /// "kernel", "copy", "pageable-copy" or "fill"
+    std::string kind;
+    std::string name, mangled_name;
+    double count = 0, seconds = 0, bytes = 0, blocks = 0;
+    int threads = 0, registers = 0, shared_bytes = 0;
+    /// The share of a multiprocessor's warps that were in use, where ncu has told.
+    std::optional<double> occupancy;
+
+    bool is_kernel() const { return kind == "kernel"; }
+  };
+  struct Event {
+    std::size_t work = 0, stream = 0;
+    double start = 0, seconds = 0;
+  };
+
+  /// The longest first.
+  std::vector<Work> works;
+  /// Only the first, if there are thousands.
+  std::vector<Event> events;
+};
+
+struct Energy {
+  double joules, watts;
+};
+
 /// Where a right variant's time goes.
 struct TimeBudget {
   struct Line {
@@ -34,7 +63,11 @@ struct TimeBudget {
   std::vector<double> busy_shares;
   std::vector<Line> hot_lines;
   std::vector<Phase> phases;
+  Timeline timeline;
+  std::optional<Energy> energy;
 };
+
+std::vector<TimeBudget::Line> hottest_first(const std::map<Place, double>& shares);
 
 struct Explanation {
   /// Of the case on which it is wrong, or else of the one that was asked for.
@@ -50,6 +83,6 @@ struct Explanation {
 };
 
 std::string to_text(const std::vector<Explanation>& explanations);
-std::string to_json(const std::vector<Explanation>& explanations);
+std::string to_json(const std::vector<Explanation>& explanations, const Machine& machine);
 
 }  // namespace polybench

@@ -4,6 +4,7 @@
 
 #include "harness/probes/probe.h"
 #include "harness/support/text.hpp"
+#include "polybench.h"
 
 namespace polybench {
 namespace {
@@ -17,11 +18,6 @@ struct RawSamples {
   Address address = 0;
   std::string library;
 };
-
-bool has_part(const std::string& name, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(
-      parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
-}
 
 Activity activity_of(const RawSamples& raw, const std::string& callee, const MachineCode& code) {
   if (raw.library == "-")
@@ -54,11 +50,8 @@ std::vector<RawSamples> read_lines(const std::string& printed, Profile& profile)
     if (RawSamples raw; kind == "sample" && words >> raw.count >> raw.thread >> raw.is_serial >>
                                                 raw.address >> raw.library)
       all.push_back(raw);
-    if (double seconds = 0; kind == "phase" && words >> seconds >> std::ws) {
-      std::string name;
-      std::getline(words, name);
-      profile.phases.push_back({name, seconds / profile.runs, seconds / profile.seconds});
-    }
+    if (double seconds = 0; kind == "phase" && words >> seconds)
+      profile.phases.push_back({rest_of(words), seconds / profile.runs, seconds / profile.seconds});
   }
   return all;
 }
@@ -67,9 +60,13 @@ std::vector<RawSamples> read_lines(const std::string& printed, Profile& profile)
 
 Profile Profile::of(Examination& examination) {
   const Variant& variant = examination.variant();
-  Examination::Probing probing{{probe_library("sampler")}};
-  probing.seconds = profiling_seconds;
-  const Outcome outcome = examination.observe(variant, probing);
+  const Examination::Probing probing{{probe_library("sampler.cpp")}};
+  const double end = polybench_wall_seconds() + profiling_seconds;
+  const Outcome outcome =
+      examination.observe(variant, probing, [&](Verifier& verifier, ExecutorHandle& executor) {
+        while (polybench_wall_seconds() < end)
+          verifier.run(executor, *verifier.inputs().first);
+      });
   Profile profile;
   if (outcome.status != Status::ok) return {.why_none = outcome.reason};
 
@@ -110,12 +107,7 @@ std::vector<TimeBudget::Line> Profile::lines(const Test& test) const {
   std::map<Place, double> shares;
   for (const Samples& some : samples)
     if (some.place && test(some)) shares[some.place] += some.count / work;
-  std::vector<TimeBudget::Line> lines;
-  lines.reserve(shares.size());
-  for (const auto& [place, share] : shares)
-    lines.push_back({place, share});
-  std::ranges::stable_sort(lines, std::greater(), &TimeBudget::Line::share);
-  return lines;
+  return hottest_first(shares);
 }
 
 bool Profile::was_disturbed() const {

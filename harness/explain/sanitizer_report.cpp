@@ -15,11 +15,6 @@ bool has(const std::string& text, std::string_view words) {
   return text.find(words) != std::string::npos;
 }
 
-/// What follows `words` in the text, or nothing.
-std::string after(const std::string& text, std::string_view words) {
-  return has(text, words) ? text.substr(text.find(words) + words.size()) : "";
-}
-
 Address address_after(const std::string& text, std::string_view words) {
   return std::strtoull(after(text, words).c_str(), nullptr, 16);
 }

@@ -35,24 +35,18 @@ constexpr Sanitizer thread_sanitizer = {
     "exitcode=0:atexit_sleep_ms=0:report_signal_unsafe=0:history_size=5",
     true};
 
-bool mentions_any(const std::string& module, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(
-      names, [&](std::string_view name) { return module.find(name) != std::string::npos; });
-}
-
 bool starts_threads(const Variant& variant) {
-  return mentions_any(read_file(variant.module),
-                      {"GOMP_parallel", "__kmpc_fork", "pthread_create", "_M_start_thread"});
+  return has_part(read_file(variant.module),
+                  {"GOMP_parallel", "__kmpc_fork", "pthread_create", "_M_start_thread"});
 }
 
 /// Whose order harness/probes/openmp_order.cpp or ThreadSanitizer itself does not follow.
 bool has_unknown_synchronisation(const Variant& build) {
   const std::string module = read_file(build.module);
   return build.warnings.find("atomic_thread_fence") != std::string::npos ||
-         mentions_any(module,
-                      {"GOMP_taskloop", "GOMP_doacross", "GOMP_target", "GOMP_teams", "GOMP_cancel",
-                       "GOMP_parallel_reductions", "GOMP_taskgroup_reduction",
-                       "GOMP_workshare_task_reduction", "__tsan_atomic_thread_fence"});
+         has_part(module, {"GOMP_taskloop", "GOMP_doacross", "GOMP_target", "GOMP_teams",
+                           "GOMP_cancel", "GOMP_parallel_reductions", "GOMP_taskgroup_reduction",
+                           "GOMP_workshare_task_reduction", "__tsan_atomic_thread_fence"});
 }
 
 std::string runtime_of(const Sanitizer& sanitizer) {
@@ -63,13 +57,13 @@ std::string runtime_of(const Sanitizer& sanitizer) {
 
 Examination::Probing probing_for(const Sanitizer& sanitizer, const std::string& runtime) {
   Examination::Probing probing{
-      {runtime, probe_library("array_list")},
+      {runtime, probe_library("array_list.cpp")},
       {fmt::format("{}={}:{}", sanitizer.variable, sanitizer_options, sanitizer.options),
        fmt::format("UBSAN_OPTIONS={}", sanitizer_options), "OMP_WAIT_POLICY=passive"}};
   // With three, one thread has two neighbours and few sizes divide evenly.
   probing.threads = 3;
   probing.guard_zones = false;
-  if (sanitizer.is_for_threads) probing.preloaded.push_back(probe_library("openmp_order"));
+  if (sanitizer.is_for_threads) probing.preloaded.push_back(probe_library("openmp_order.cpp"));
   return probing;
 }
 

@@ -32,7 +32,7 @@ Trace Trace::of(Examination& examination) {
   const Variant build = examination.build(tracing_flags, Examination::Compiler::gcc);
   if (!build.usable()) return {};
   const std::vector<std::string> lines =
-      probe_lines(examination.observe(build, {{probe_library("tracer")}}).printed);
+      probe_lines(examination.observe(build, {{probe_library("tracer.cpp")}}).printed);
   std::set<Address> addresses;
   for (const std::string& line : lines)
     addresses.insert(std::strtoull(line.substr(line.find(' ') + 1).c_str(), nullptr, 10));

@@ -71,9 +71,20 @@ constexpr std::pair<std::string_view, Diagnosis> diagnoses_of_words[] = {
       "Keep nothing from one run to the next that depends on the arrays or the scalars, since they "
       "change."}}};
 
-Diagnosis diagnosis_of(const Outcome& outcome) {
+// compute-sanitizer sees races only on shared memory.
+constexpr Diagnosis global_race = {
+    "global-race", "The same inputs give different results, as they do with a race",
+    "Look for an element that several threads write, or that one block writes while another reads "
+    "it. Add to it with atomicAdd, or give it one owner. Only the end of a launch makes blocks "
+    "wait "
+    "for each other."};
+
+Diagnosis diagnosis_of(const Result& result) {
+  const Outcome& outcome = result.outcome;
+  const bool is_on_gpu = result.backend == "cuda";
   for (const auto& [clue, diagnosis] : diagnoses_of_clues)
-    if (outcome.clues.contains(clue)) return diagnosis;
+    if (outcome.clues.contains(clue))
+      return is_on_gpu && clue == Clue::differs_between_runs ? global_race : diagnosis;
   const std::string first_line = outcome.reason.substr(0, outcome.reason.find('\n'));
   for (const auto& [words, diagnosis] : diagnoses_of_words)
     if (first_line.find(words) != std::string::npos) return diagnosis;
@@ -86,7 +97,7 @@ Diagnosis diagnosis_of(const Outcome& outcome) {
 
 std::string as_sentence(std::string text) {
   if (text.starts_with("it ") || text.starts_with("right") || text.starts_with("timed") ||
-      text.starts_with("crashed") || text.starts_with("the "))
+      text.starts_with("crashed") || text.starts_with("the ") || text.starts_with("a "))
     text.front() = static_cast<char>(std::toupper(text.front()));
   return text.find('\n') == std::string::npos ? text + "." : text;
 }
@@ -111,7 +122,7 @@ std::string cell_text(const Trace::Event& event, const Problem& problem) {
 
 Finding finding_of_verdict(const Result& result) {
   const Outcome& outcome = result.outcome;
-  const auto [kind, title, advice] = diagnosis_of(outcome);
+  const auto [kind, title, advice] = diagnosis_of(result);
   return {kind,
           title,
           as_sentence(outcome.reason),

@@ -67,8 +67,14 @@ Connection::Connection(Opening opening, const std::string& launcher)
   } else {
     Process::Options options{{socket, opening_.shared_file}};
     if (opening_.sandbox) options.environment = opening_.sandbox->environment();
-    std::vector<std::string> command = opening_.probe_settings;
+    const auto& [settings, tool] = opening_.observers;
+    std::vector<std::string> command = settings;
     if (!command.empty()) command.insert(command.begin(), "env");
+    command.insert(command.end(), tool.begin(), tool.end());
+    // A tool starts a thread before main, and a sandbox binds only the thread that enters it. So
+    // the sandbox comes first then, in a program of its own.
+    if (opening_.sandbox && !tool.empty())
+      command.insert(command.end(), {program, "sandbox", encode(*opening_.sandbox)});
     command.insert(command.end(), {program, "executor", std::to_string(socket)});
     process_.emplace(command, "", options);
   }
@@ -86,7 +92,9 @@ Connection::~Connection() {
 
 std::vector<Device> Connection::open() {
   if (opening_.sandbox) register_for_openmp(*opening_.sandbox, process_.value().id());
-  return ask_for<std::vector<Device>>("open", encode(opening_));
+  Opening sent = opening_;
+  if (!sent.observers.tool.empty()) sent.sandbox.reset();  // it is inside already
+  return ask_for<std::vector<Device>>("open", encode(sent));
 }
 
 StepFailure Connection::stray_answer() {
@@ -221,7 +229,7 @@ void Connection::take_output() {
   constexpr int most_reads = 16;
   for (int reads = 0; process_ && reads < most_reads && process_->output().read_into(printed_);)
     reads++;
-  const std::size_t most = opening_.probe_settings.empty() ? most_printed_bytes : most_probed_bytes;
+  const std::size_t most = opening_.observers.empty() ? most_printed_bytes : most_probed_bytes;
   if (printed_.size() > most) printed_.replace(most, std::string::npos, "\n[and more]\n");
 }
 

@@ -24,7 +24,7 @@ Opening ExecutorHandle::opening() const {
           .is_own_process = !setup_.request.in_process,
           .host_module = manifest.keeps_host_arrays ? std::optional(folders.backend_module("seq"))
                                                     : std::nullopt,
-          .probe_settings = subject.probe_settings};
+          .observers = subject.observers};
 }
 
 ElementType ExecutorHandle::run_type() const {
@@ -42,6 +42,8 @@ void ExecutorHandle::set_terms(const Problem& problem) {
   if (setup_.is_reference && setup_.kernel.original()) terms.run_seconds *= 100;
   if (request.timeout_seconds > 0 && !setup_.is_reference)
     terms.run_seconds = request.timeout_seconds;
+  // Such a tool stops at every launch.
+  if (!setup_.subject.observers.tool.empty()) terms.run_seconds *= 20;
   terms.step_seconds =
       terms.run_seconds + patience_seconds() + problem.bytes_where() / slowest_bytes_a_second;
   if (is_confined(*setup_.subject.variant, request))

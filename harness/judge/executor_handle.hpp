@@ -42,8 +42,11 @@ class ExecutorHandle {
   virtual void prepare(const CaseInputs& inputs, const InputSet& like, const KnobSettings& knobs,
                        const Method& method);
   virtual CheckedRun run(const InputSet& set, Clock clock) = 0;
-  /// The same with no check.
-  virtual CheckedRun rehearse(const InputSet& /*set*/, Clock /*clock*/) { return {}; }
+  /// The same with no check, and if need be again and again: see `RunOrder`.
+  virtual CheckedRun rehearse(const InputSet& /*set*/, Clock /*clock*/,
+                              int /*repeat_milliseconds*/) {
+    return {};
+  }
   /// The arrays as the last run left them; none if nobody has them whole.
   virtual Arrays outputs() { return {}; }
   Inspection inspect();

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/catalog/source_places.hpp"
+#include "harness/judge/gpu_counters.hpp"
 #include "harness/judge/measurement.hpp"
 #include "polybench.h"
 
@@ -72,16 +73,14 @@ Outcome Judge::measure(const Subject& subject) {
   return outcome;
 }
 
-Outcome Judge::observe(const Subject& subject, double seconds) {
+Outcome Judge::observe(const Subject& subject, const FurtherRuns& further_runs) {
   try {
     Verifier verifier(subject, request_, references(), references().provide_for(subject));
     std::string printed;
     Outcome outcome = with_executor(subject, printed, [&](ExecutorHandle& executor) {
                         executor.load();
-                        const double end = polybench_wall_seconds() + seconds;
                         verifier.run_first_set(executor, request_.method);
-                        while (polybench_wall_seconds() < end)
-                          verifier.run(executor, *verifier.inputs().first);
+                        if (further_runs) further_runs(verifier, executor);
                       }).value_or(verifier.outcome());
     outcome.printed = printed;
     return outcome;
@@ -176,7 +175,8 @@ void Judge::time_in_turns(std::span<const Subject> subjects, const Listener& lis
   while (!waiting.empty()) {
     // So the turns of one that has few are spread evenly among those of the others.
     const auto next = std::ranges::min_element(waiting, {}, share_done);
-    if (const std::optional<Outcome> outcome = take_turn(*next)) {
+    if (std::optional<Outcome> outcome = take_turn(*next)) {
+      if (!request_.in_process) count_on_gpu(*this, next->subject, *outcome);
       listener(next->subject, next->completed(*outcome));
       waiting.erase(next);
     } else {

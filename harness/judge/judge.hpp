@@ -28,9 +28,10 @@ class Judge {
   /// Gives both one short turn after another, until that is enough or one of them has no time.
   Outcomes measure_pair(std::array<Subject, 2> subjects,
                         const std::function<bool(const Outcomes&)>& is_enough);
-  /// For a probe or a sanitizer: makes checked runs of the first set in one executor, for about so
-  /// long and at least once. The outcome has no time.
-  Outcome observe(const Subject& subject, double seconds);
+  /// For a probe or a sanitizer: makes a checked run of the first set in one executor, and then
+  /// whatever further runs are wanted. The outcome has no time.
+  using FurtherRuns = std::function<void(Verifier&, ExecutorHandle&)>;
+  Outcome observe(const Subject& subject, const FurtherRuns& further_runs = {});
 
   /// Makes the subject's input sets now. Threads may then measure such subjects side by side.
   /// Throws `NoReference`.

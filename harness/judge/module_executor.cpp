@@ -47,6 +47,11 @@ ModuleExecutor::ModuleExecutor(const Setup& setup)
     if (opening.host_module) sandbox.readable.push_back(*opening.host_module);
     sandbox.readable.insert(sandbox.readable.end(), variant.named_software.begin(),
                             variant.named_software.end());
+    if (!opening.observers.tool.empty()) {
+      sandbox.accepts_tools = sandbox.keeps_instruments = true;
+      sandbox.readable.push_back(std::filesystem::read_symlink("/proc/self/exe"));
+      sandbox.readable.push_back(Folders::of_this_program().build / "deps");
+    }
   }
   connection_.emplace(opening);
 }
@@ -92,12 +97,12 @@ void ModuleExecutor::hand_over(const InputSet& set, Known& known, std::uint64_t 
 // A variant that is not trusted cannot see its inputs before the judge's clock starts, nor change
 // its outputs after that stops. On the host its process stands still outside that time. A device
 // gets masked inputs and their key at the start, and gives the outputs' checksums at the end.
-CheckedRun ModuleExecutor::perform(const InputSet& set, Clock clock) {
+CheckedRun ModuleExecutor::perform(const InputSet& set, Clock clock, int repeat_milliseconds) {
   Connection& executor = connection();
   const bool is_trusted = setup_.subject.is_trusted;
   const auto [entry, is_new] = known_.try_emplace(&set, Known{static_cast<int>(known_.size())});
   const RunOrder order{clock, works_in_shared_ || !is_trusted,
-                       keeps_sets_ ? entry->second.number : -1};
+                       keeps_sets_ ? entry->second.number : -1, repeat_milliseconds};
   const std::uint64_t key = works_in_shared_ || is_trusted ? 0 : random_bits() | 1;
   const auto await_pause = [&] {
     if (setup_.subject.found.device.is_host()) executor.await_pause();

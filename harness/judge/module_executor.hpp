@@ -16,7 +16,9 @@ class ModuleExecutor final : public ExecutorHandle {
   void prepare(const CaseInputs& inputs, const InputSet& like, const KnobSettings& knobs,
                const Method& method) override;
   CheckedRun run(const InputSet& set, Clock clock) override;
-  CheckedRun rehearse(const InputSet& set, Clock clock) override { return perform(set, clock); }
+  CheckedRun rehearse(const InputSet& set, Clock clock, int repeat_milliseconds) override {
+    return perform(set, clock, repeat_milliseconds);
+  }
   Arrays outputs() override;
 
   /// A run of a reference, which nothing checks. The outputs are rounded to the case's type.
@@ -36,7 +38,7 @@ class ModuleExecutor final : public ExecutorHandle {
   double patience_seconds() const override {
     return setup_.subject.found.device.runs_beside_host() ? 30 : 5;
   }
-  CheckedRun perform(const InputSet& set, Clock clock);
+  CheckedRun perform(const InputSet& set, Clock clock, int repeat_milliseconds = 0);
   void hand_over(const InputSet& set, Known& known, std::uint64_t mask_key);
   Verdict check(const InputSet& set, const std::vector<std::uint64_t>& checksums);
   void fetch(const std::vector<int>& arrays);

@@ -30,7 +30,7 @@ void OuterClock::calibrate(ExecutorHandle& executor, const InputSet& set) {
   for (auto& [clock, slack] : slack_seconds_) {
     std::vector<double> overheads;
     for (int number = 0; number < empty_runs; number++) {
-      const CheckedRun run = executor.rehearse(set, clock);
+      const CheckedRun run = executor.rehearse(set, clock, 0);
       overheads.push_back(run.outer_seconds - run.report.seconds);
     }
     slack = least_slack_seconds + 1.5 * summarize(overheads).median;

@@ -2,6 +2,7 @@
 
 #include "harness/plan/plan.hpp"
 #include "harness/plan/teams.hpp"
+#include "harness/protocol/observers.hpp"
 
 namespace polybench {
 
@@ -24,8 +25,7 @@ struct Subject {
   /// If set, it gets the time of each right run in place of a result's samples, and the runs go on
   /// for as long as it returns true.
   std::function<bool(double seconds)> after_run = {};
-  /// NAME=VALUE for its executors, such as LD_PRELOAD with a probe or a sanitizer's runtime.
-  std::vector<std::string> probe_settings = {};
+  Observers observers = {};
 
   /// A classic function that makes no copies has its arrays on the host and the device alike.
   bool needs_managed_memory() const { return variant->manifest.classic && !found.device.is_host(); }

@@ -98,14 +98,14 @@ POLYBENCH_MESSAGE(MeasuredCeilings);
 POLYBENCH_MESSAGE(TestedMemory);
 
 template <> std::string encode(RunOrder message) {
-  return fmt::format("{} {:d} {}", static_cast<int>(message.clock), message.waits,
-                     message.kept_set);
+  return fmt::format("{} {:d} {} {}", static_cast<int>(message.clock), message.waits,
+                     message.kept_set, message.repeat_milliseconds);
 }
 
 template <> RunOrder decode(const std::string& text) {
   RunOrder order;
   int clock = 0;
-  std::istringstream(text) >> clock >> order.waits >> order.kept_set;
+  std::istringstream(text) >> clock >> order.waits >> order.kept_set >> order.repeat_milliseconds;
   order.clock = static_cast<Clock>(clock);
   return order;
 }

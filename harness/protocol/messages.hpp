@@ -21,6 +21,7 @@
 
 #include "harness/classic/original.hpp"
 #include "harness/protocol/method.hpp"
+#include "harness/protocol/observers.hpp"
 #include "harness/results/result.hpp"
 #include "harness/sandbox/sandbox.hpp"
 
@@ -38,8 +39,8 @@ struct Opening {
   std::optional<Sandbox> sandbox = {};
   /// The back end that holds the arrays, if the variant copies them to the device itself.
   std::optional<std::filesystem::path> host_module = {};
-  /// NAME=VALUE, which the executor's process starts with. They are not sent.
-  std::vector<std::string> probe_settings = {};
+  /// These are not sent.
+  Observers observers = {};
 
   auto fields() {
     return std::tie(backend_module, device, threads, ranks, shared_file, is_own_process, sandbox,
@@ -83,6 +84,9 @@ struct RunOrder {
   bool waits = false;
   /// The number under which a device keeps these inputs, or -1. If it has them, it needs no upload.
   int kept_set = -1;
+  /// For an energy meter: the run is repeated for so long. The report then has the share of that
+  /// time which the runs took, in place of their seconds.
+  int repeat_milliseconds = 0;
 };
 
 struct RunReport {

@@ -73,6 +73,7 @@ Json json_of(const Result& result) {
                {"operations", result.operations},
                {"compulsory_bytes", result.compulsory_bytes},
                {"tolerance", result.tolerance}};
+  if (result.instructions > 0) json["instructions"] = result.instructions;
   if (!result.toolchain.empty()) json["toolchain"] = result.toolchain;
   if (!result.compiler_version.empty()) json["compiler_version"] = result.compiler_version;
   if (!result.tuned.empty()) json["tuned"] = result.tuned;
@@ -130,6 +131,8 @@ Json json_of(const Ceilings& ceilings) {
   for (const auto& [type, rate] : ceilings.operations_per_second)
     json["operations_per_second"][type] = rate;
   json["latency_seconds"] = ceilings.latency_seconds;
+  if (const auto& rate = ceilings.double_without_tensor_cores)
+    json["double_without_tensor_cores"] = *rate;
   return json;
 }
 
@@ -146,6 +149,8 @@ Ceilings ceilings_from(const Json& json) {
     if (type != ElementType::float64 || peaks.contains(name_of(type)))
       ceilings.operations_per_second[name_of(type)] = within(peaks.at(name_of(type)), 1, 1e30);
   ceilings.latency_seconds = within(json.at("latency_seconds"), 0, 1e3);
+  if (json.contains("double_without_tensor_cores"))
+    ceilings.double_without_tensor_cores = within(json.at("double_without_tensor_cores"), 1, 1e30);
   return ceilings;
 }
 

@@ -19,6 +19,15 @@ double cached_bytes(const Result& result, const Machine& machine) {
   return bytes;
 }
 
+double arithmetic_seconds(const Result& result, const Ceilings& ceilings) {
+  double peak = ceilings.operations_per_second.at(name_of(result.type));
+  if (result.instructions == 0) return result.operations / peak;
+  if (result.type == ElementType::float64)
+    peak = ceilings.double_without_tensor_cores.value_or(peak);
+  // A peak counts two operations for each instruction.
+  return 2 * result.instructions / peak;
+}
+
 }  // namespace
 
 std::string ceilings_key(const Machine& machine, const std::string& backend) {
@@ -45,8 +54,7 @@ std::optional<Limit> limit_of(const Result& result, const Machine& machine) {
   const double bytes =
       result.compulsory_bytes - (result.cold_cache ? 0 : cached_bytes(result, machine));
   const double memory = bytes / ceilings->bytes_per_second;
-  const double arithmetic =
-      result.operations / ceilings->operations_per_second.at(name_of(result.type));
+  const double arithmetic = arithmetic_seconds(result, *ceilings);
   // One thread on the CPU has nothing to start.
   const double latency = on_gpu || result.threads > 1 ? ceilings->latency_seconds : 0;
   const double least = std::max({memory, arithmetic, latency});

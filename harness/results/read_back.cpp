@@ -39,6 +39,7 @@ Result stored_result_from(const Json& json) {
   read_if_set(json, "ranks", result.ranks);
   read_if_set(json, "tolerance", result.tolerance);
   read_if_set(json, "operations", result.operations);
+  read_if_set(json, "instructions", result.instructions);
   read_if_set(json, "compulsory_bytes", result.compulsory_bytes);
   if (json.contains("speedup") && json.at("speedup").is_number())
     result.speedup = json.at("speedup").get<double>();

@@ -133,7 +133,7 @@ struct Result {
   /// The knobs that came from the tuning store.
   std::map<std::string, int> tuned;
   bool cold_cache = true;
-  double tolerance = 0, operations = 0, compulsory_bytes = 0;
+  double tolerance = 0, operations = 0, instructions = 0, compulsory_bytes = 0;
   Outcome outcome;
   /// The baseline's time over this one's: see `time_ratio`.
   std::optional<double> speedup;
@@ -157,6 +157,8 @@ struct Ceilings {
   std::map<std::string, double> operations_per_second;
   /// The time of an empty run.
   double latency_seconds = 0;
+  /// The peak in double of the ordinary units, where that above is the tensor cores'.
+  std::optional<double> double_without_tensor_cores;
 };
 
 struct Machine {

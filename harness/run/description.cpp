@@ -31,6 +31,7 @@ Result describe(const Batch& batch, const Subject& subject, const Request& reque
   result.cold_cache = request.method.cold_cache;
   result.tolerance = outcome.tolerance.value_or(planned.problem.tolerance);
   result.operations = planned.problem.operations;
+  result.instructions = planned.problem.instructions;
   result.compulsory_bytes = planned.problem.compulsory_bytes;
   result.outcome = outcome;
   return result;

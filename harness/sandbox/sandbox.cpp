@@ -104,7 +104,7 @@ void enter_sandbox(const Sandbox& sandbox) {
   drop_capabilities(sandbox.keeps_instruments);
   or_throw(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "prctl");
   files.enforce();
-  filter_system_calls();
+  filter_system_calls(sandbox.accepts_tools);
 }
 
 }  // namespace polybench

@@ -23,11 +23,13 @@ struct Sandbox {
   /// For a compiler. It opens a folder named `new` in its search for <new>, and stops if it may
   /// not.
   bool opens_any_folder = false;
+  /// NVIDIA's tools connect to a local socket of the process that they watch.
+  bool accepts_tools = false;
   Hiding hiding = {};
 
   auto fields() {
     return std::tie(readable, own_folder, reaches_devices, keeps_instruments, opens_any_folder,
-                    hiding);
+                    accepts_tools, hiding);
   }
 
   /// The settings of this program's environment that compilers and runtimes read, and no others.

@@ -33,7 +33,7 @@ constexpr std::uint32_t first_unknown_call = 450;
 
 constexpr long refused_calls[] = {
     // The network, and servers on this host
-    SYS_connect, SYS_accept, SYS_accept4, SYS_io_uring_setup,
+    SYS_connect, SYS_io_uring_setup,
     // Other processes
     SYS_ptrace, SYS_tkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_open,
     SYS_pidfd_send_signal, SYS_setpriority, SYS_ioprio_set, SYS_setsid, SYS_setpgid, SYS_unshare,
@@ -113,12 +113,14 @@ bool can_filter_system_calls() {
   return own_architecture != 0 && syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0;
 }
 
-void filter_system_calls() {
+void filter_system_calls(bool may_accept) {
   constexpr bool among = true, not_among = false;
   const long self = getpid(), parent = getppid();
   Filter filter;
   for (const long call : refused_calls)
     filter.answer(call, Filter::refused);
+  for (const long call : {SYS_accept, SYS_accept4})
+    if (!may_accept) filter.answer(call, Filter::refused);
   for (const long call : ignored_calls)
     filter.answer(call, Filter::ignored);
   // Its flags are out of a filter's sight, and the C library falls back on clone.

@@ -37,6 +37,9 @@ Reading read_card(void* card) {
   reading.celsius = nvml_figure("nvmlDeviceGetTemperature", card, nvml_temperature_gpu);
   if (const auto milliwatts = nvml_figure("nvmlDeviceGetPowerUsage", card))
     reading.watts = *milliwatts / 1000;
+  if (unsigned long long millijoules = 0;
+      call_nvml("nvmlDeviceGetTotalEnergyConsumption", card, &millijoules) == nvml_success)
+    reading.joules = 1e-3 * millijoules;
 
   if (unsigned long long reasons = 0;
       call_nvml("nvmlDeviceGetCurrentClocksThrottleReasons", card, &reasons) == nvml_success)

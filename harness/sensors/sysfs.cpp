@@ -76,6 +76,7 @@ class CpuSensors {
     // A counter that has wrapped round costs one figure.
     const double joules = sum_of(figures_in(energies_, 1e-6)), now = polybench_wall_seconds();
     if (joules > joules_) reading.watts = (joules - joules_) / (now - time_);
+    if (joules > 0) reading.joules = joules;
     joules_ = joules;
     time_ = now;
     return reading;

@@ -56,6 +56,16 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool has_part(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string::npos; });
+}
+
+std::string after(const std::string& text, std::string_view words) {
+  const std::size_t at = text.find(words);
+  return at == std::string::npos ? "" : text.substr(at + words.size());
+}
+
 std::string trimmed(std::string_view text) {
   constexpr const char* blanks = " \t\r\n";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));

@@ -14,6 +14,10 @@ bool same_name(std::string_view a, std::string_view b);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 /// The pieces between separators, empty ones too.
 std::vector<std::string> split(std::string_view text, char separator);
+/// Whether any of these is somewhere in the text.
+bool has_part(std::string_view text, std::initializer_list<std::string_view> parts);
+/// What follows the first `words` in the text, or nothing.
+std::string after(const std::string& text, std::string_view words);
 std::string trimmed(std::string_view text);
 std::string replaced(std::string text, std::string_view old_piece, std::string_view new_piece);
 /// Letters, digits and underscores, as in C's names and numbers.

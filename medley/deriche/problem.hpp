@@ -21,6 +21,7 @@ template <std::floating_point T> Deriche<T> define(Definition<T>& d) {
   d.fingerprint(-0.309538708888);
   d.classic_rate(0.6e9);
   d.operations(2 * 15.0 * w * h);
+  d.instructions(2 * 8.0 * w * h);
   // The filter forgets quickly, so the noise does not grow with the image.
   d.tolerance(40);
   return {alpha, imgIn, imgOut};

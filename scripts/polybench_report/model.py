@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from .burn import Burn
 from .estimates import Timing
+from .explanation import Explanation
 
 Settings = tuple[tuple[str, int], ...]
 STATUSES = ("ok", "wrong", "failed", "skipped")
@@ -80,6 +81,7 @@ class Result:
     counters: dict[str, float]
     #: Reasons by event.
     not_counted: dict[str, str]
+    explanation: Explanation | None = None
 
     @property
     def time(self) -> Timing:

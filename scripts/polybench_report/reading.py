@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .burn_reading import read_burn
+from .explanation_reading import EXPLANATION_FORMAT, read_explanation
 from .fields import LARGEST, Damage, Fields, compact_samples
 from .model import STATUSES, Case, Ceilings, Machine, Result, ResultsFile
 from .text import UsageError, bytes_text, counted, printable, settings_text, with_details
@@ -120,6 +121,7 @@ def read_result(fields: Fields, file: str, machine: Machine) -> Result:
         bound="none" if fields.number("share_of_limit", 1) < 0.2 else fields.text("bound", ""),
         counters=counters,
         not_counted=not_counted,
+        explanation=read_explanation(fields) if fields.has("findings") else None,
     )
 
 
@@ -181,6 +183,8 @@ def read_results(path: Path, name: str | None = None, may_be_burn: bool = False)
     document = parse(path)
     if not isinstance(document, dict):
         refuse(path, "is not a results file: it is JSON of another shape")
+    if document.get("format") == EXPLANATION_FORMAT:
+        document |= {"format": document.get("version"), "results": document.get("explanations")}
     version = document.get("format")
     if (
         isinstance(version, bool)

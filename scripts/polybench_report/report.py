@@ -21,6 +21,7 @@ from .reading import read_results
 from .section import Chart, Section
 from .sections.burn import burn_section
 from .sections.counters import counter_section
+from .sections.explanations import explanation_sections
 from .sections.limits import roofline_section, share_section
 from .sections.record import fault_section, machine_section, note_section, result_section
 from .sections.scaling import rank_section, thread_section
@@ -90,6 +91,7 @@ def sections_of(study: Study, width: float | None = None) -> list[Section]:
     sections = [
         summary_section(study, comparisons),
         burn_section(study),
+        *explanation_sections(study),
         speedup_section(study, comparisons, width),
         heat_map_section(comparisons, width),
         fault_section(study),

@@ -28,6 +28,7 @@ template <std::floating_point T> Adi<T> define(Definition<T>& d) {
   d.classic_rate(0.7e9);
   // p is the same for every line, so it is not counted.
   d.operations(10 * 2.0 * steps * inner * inner);
+  d.instructions(5 * 2.0 * steps * inner * inner);
   // The systems' condition number grows with N² / TSTEPS, and the rounding noise with it. With few
   // steps it grows faster still: the classic nest with and without FMA differs by 0.055·N³/TSTEPS².
   const double stiffness = 1.0 * n * n / steps, noise = stiffness * (25 + 0.15 * n / steps);

@@ -21,6 +21,7 @@ template <std::floating_point T> Convolution2d<T> define(Definition<T>& d) {
   d.fingerprint(-11.0260378012);
   d.classic_rate(2e9);
   d.operations(2 * 9 * cells);
+  d.instructions(9 * cells);
   d.elements_moved(1.0 * ni * nj + cells);
   d.tolerance(6);
   return {w, A, B};

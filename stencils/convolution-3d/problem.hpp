@@ -22,6 +22,7 @@ template <std::floating_point T> Convolution3d<T> define(Definition<T>& d) {
   d.fingerprint(-3.45767988882);
   d.classic_rate(2e9);
   d.operations(2 * 27 * cells);
+  d.instructions(27 * cells);
   d.elements_moved(1.0 * ni * nj * nk + cells);
   d.tolerance(10);
   return {w, A, B};

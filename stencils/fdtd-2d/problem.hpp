@@ -30,6 +30,7 @@ template <std::floating_point T> Fdtd2d<T> define(Definition<T>& d) {
   d.fingerprint(1.07455510533);
   d.classic_rate(4e9);
   d.operations(steps * (3.0 * (nx - 1) * ny + 3.0 * nx * (ny - 1) + 5.0 * (nx - 1) * (ny - 1)));
+  d.instructions(steps * (2.0 * (nx - 1) * ny + 2.0 * nx * (ny - 1) + 4.0 * (nx - 1) * (ny - 1)));
   // 0.7 is rounded, so the waves drift out of phase a little in every step.
   d.tolerance(8 + 1.0 * steps);
   return {fict, ex, ey, hz};

@@ -19,6 +19,7 @@ template <std::floating_point T> Heat3d<T> define(Definition<T>& d) {
   d.fingerprint(-13.4896009384);
   d.classic_rate(1e10);
   d.operations(15 * 2.0 * steps * inner * inner * inner);
+  d.instructions(7 * 2.0 * steps * inner * inner * inner);
   d.elements_moved(2.0 * n * n * n);
   // The weights are exact and each sweep damps the earlier errors.
   d.tolerance(8);

@@ -19,6 +19,7 @@ template <std::floating_point T> Jacobi1d<T> define(Definition<T>& d) {
   d.fingerprint(0.161448094344);
   d.classic_rate(4e9);
   d.operations(3 * 2.0 * steps * inner);
+  d.instructions(3 * 2.0 * steps * inner);
   d.elements_moved(2.0 * n);
   // 0.33333 is rounded, and that bias adds up over the sweeps.
   d.tolerance(6 + 1.0 * steps);

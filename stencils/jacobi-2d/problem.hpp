@@ -19,6 +19,7 @@ template <std::floating_point T> Jacobi2d<T> define(Definition<T>& d) {
   d.fingerprint(-0.749093960356);
   d.classic_rate(4e9);
   d.operations(5 * 2.0 * steps * inner * inner);
+  d.instructions(5 * 2.0 * steps * inner * inner);
   d.elements_moved(2.0 * n * n);
   // 0.2 is rounded, and that bias adds up over the sweeps.
   d.tolerance(6 + 0.5 * steps);

@@ -17,6 +17,7 @@ template <std::floating_point T> Seidel2d<T> define(Definition<T>& d) {
   d.fingerprint(1.48981832542);
   d.classic_rate(0.8e9);
   d.operations(9.0 * steps * inner * inner);
+  d.instructions(9.0 * steps * inner * inner);
   // Multiplying by a rounded ninth is allowed, and that bias adds up over the steps.
   d.tolerance(8 + 0.5 * steps);
   return {steps, A};

@@ -199,9 +199,9 @@ def share_section(study: Study) -> Section:
         return section
     section.paragraphs.append(
         "The least possible time over the measured one. The least time is the longest of three: "
-        "the compulsory bytes at full bandwidth (memory), the operations at the peak rate "
-        "(arithmetic) and an empty run (latency). Which of them it is stands beside each row. The "
-        "figures show each kernel's largest size, and the table of all results has the rest."
+        "the compulsory bytes at full bandwidth (memory), the arithmetic at the peak of the units "
+        "that can do it (arithmetic) and an empty run (latency). Which it is stands beside each "
+        "row. The figures show each kernel's largest size. The table of all results has the rest."
     )
     quantity = Quantity(
         "share of the limit",

@@ -1,0 +1,60 @@
+#include "harness/judge/gpu_counters.hpp"
+
+#include "harness/catalog/probe_builder.hpp"
+#include "harness/support/text.hpp"
+
+namespace polybench {
+
+std::vector<ProfiledLaunch> profile_launches(Judge& judge, Subject subject, const NcuSession& ncu,
+                                             const std::vector<std::string>& options) {
+  subject.observers = {{"LD_PRELOAD=" + built_probe("harness/probes/profiled_range.cpp").string()},
+                       ncu.command(options)};
+  subject.save_folder.clear();
+  const Outcome outcome = judge.observe(subject);
+  if (outcome.status == Status::wrong) throw StepFailure(outcome);
+  std::vector<ProfiledLaunch> launches = ncu.launches(outcome.printed);
+  if (outcome.status != Status::ok)
+    throw Unavailable("under ncu the run did not get to its end (" + outcome.reason + ")");
+  return launches;
+}
+
+void count_on_gpu(Judge& judge, const Subject& subject, Outcome& outcome) {
+  if (!subject.found.device.runs_cuda() || !outcome.seconds) return;
+  std::map<std::string, Counter*> by_metric;
+  for (Counter& counter : outcome.counters) {
+    const std::string name = lower_case(counter.event);
+    if (name.find("__") == std::string::npos) continue;
+    const bool is_sum = name.ends_with(".sum");
+    counter.reason =
+        "only counts can be added up over the launches: name a metric that ends in .sum";
+    if (is_sum || name.find('.') == std::string::npos)
+      by_metric[is_sum ? name : name + ".sum"] = &counter;
+  }
+  if (by_metric.empty()) return;
+
+  std::vector<std::string> names;
+  names.reserve(by_metric.size());
+  for (const auto& [metric, counter] : by_metric)
+    names.push_back(metric);
+  try {
+    // The caches stay as the run leaves them, since one launch may read what another has written.
+    const std::vector<ProfiledLaunch> launches = profile_launches(
+        judge, subject, NcuSession(), {"--cache-control=none", "--metrics=" + join(names, ",")});
+    for (const auto& [metric, counter] : by_metric) {
+      counter->reason = "this GPU has no metric of this name: see ncu --query-metrics";
+      if (!launches.front().metrics.contains(metric)) continue;
+      double sum = 0;
+      for (const ProfiledLaunch& launch : launches)
+        sum += launch.metrics.contains(metric) ? launch.metrics.at(metric) : 0;
+      *counter = {counter->event, {std::llround(sum)}, ""};
+    }
+  } catch (const Unavailable& obstacle) {
+    for (const auto& [metric, counter] : by_metric)
+      counter->reason = obstacle.what();
+  } catch (const StepFailure& failure) {
+    outcome = failure.outcome;
+    outcome.reason.insert(0, "right when it was timed but not under counters: ");
+  }
+}
+
+}  // namespace polybench
