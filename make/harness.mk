@@ -14,18 +14,18 @@ COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
 
 WHY_NO_CUDA_BUILD := $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_CUDA),$(WHY_NO_GPU))
 WHY_NO_OPENCL_BUILD := $(strip $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_NO_OPENCL),$(WHY_NO_OPENCL_DRIVER)))
-BACKENDS := seq openmp $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_OPENCL_BUILD),,opencl) \
+BACKENDS := seq openmp host $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_OPENCL_BUILD),,opencl) \
   $(if $(WHY_NO_STARPU),,starpu)
 
 .PHONY: harness unit-tests
-harness: $(BUILD)/polybench $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
+harness: $(BUILD)/polybench $(BUILD)/executor.so $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
 unit-tests: $(BUILD)/unit-tests
 
 # Only code that walks over arrays, parses files or runs under the clock repays the optimiser's time.
 OPTIMISED := $(patsubst %,$(BUILD)/harness/%.o,check+executor+ranks results toml)
 sources_of_unit = $(sort $(wildcard $(patsubst %,$(@D:$(BUILD)/%=%)/%/*.cpp,$(subst +, ,$(basename $(@F))))))
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private COMMAND = $(CXX) $(HARNESS_FLAGS) \
-  $(if $(filter $(OPTIMISED),$@),-O2) -c
+  $(MODULE_FLAGS) $(if $(filter $(OPTIMISED),$@),-O2) -c
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private IDENTITY = $(CXX_IDENTITY)
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): $$(sources_of_unit) $$(if_command_changed)
 	@mkdir -p $(@D) && printf '#include "%s"\n' $(sources_of_unit) >$(@:.o=.cpp)
@@ -37,10 +37,13 @@ $(COUNTING_LIBRARY_OBJECT): private COMMAND = $(PROJECT_CC) -O2 $(MODULE_FLAGS) 
 $(LIBRARY_OBJECT) $(COUNTING_LIBRARY_OBJECT): utilities/polybench.c $$(if_command_changed)
 	$(call compile,$<)
 
-PROGRAMS := $(BUILD)/polybench $(BUILD)/polybench-gbench $(BUILD)/unit-tests
+PROGRAMS := $(BUILD)/polybench $(BUILD)/polybench-gbench $(BUILD)/unit-tests $(BUILD)/executor.so
 $(PROGRAMS): private COMMAND = $(CXX) $(SANITIZER_FLAGS) -pthread
 $(PROGRAMS): private LIBRARIES = $(FRONT_END_LIBRARIES) $(LOCAL_LIBRARIES) -lfmt $(PAPI_LIBRARIES) -ldl -lrt
 $(BUILD)/polybench: $(CLI_OBJECT) $(CORE_OBJECTS)
+# What an interpreter loads, to be the executor of a script.
+$(BUILD)/executor.so: private FRONT_END_LIBRARIES = -shared
+$(BUILD)/executor.so: $(CORE_OBJECTS)
 $(BUILD)/unit-tests: private FRONT_END_LIBRARIES = -lgtest_main -lgtest
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 # Of a template that several objects use, the linker keeps the first copy.
@@ -48,12 +51,13 @@ $(PROGRAMS): $(COUNTING_LIBRARY_OBJECT) $$(if_command_changed)
 	$(call compile,$(OPTIMISED) $(filter-out $(OPTIMISED),$(filter %.o,$^)))
 
 # Compiled with OpenMP but not linked with a runtime: openmp/backend.cpp says why.
-CPU_BACKENDS := $(BUILD)/backends/seq.so $(BUILD)/backends/openmp.so
+CPU_BACKENDS := $(BUILD)/backends/seq.so $(BUILD)/backends/openmp.so $(BUILD)/backends/host.so
 $(CPU_BACKENDS): private COMMAND = $(CXX) $(HARNESS_FLAGS) -O2 $(MODULE_FLAGS)
 $(CPU_BACKENDS): private IDENTITY = $(CXX_IDENTITY)
 $(CPU_BACKENDS): openmp/backend.cpp $(LIBRARY_OBJECT) $$(if_command_changed)
 	$(begin)
-	$(Q)$(COMMAND) $(if $(filter %/openmp.so,$@),-fopenmp) $(DEPENDENCY_FLAGS) -c $< -o $@.o
+	$(Q)$(COMMAND) $(if $(filter %/openmp.so,$@),-fopenmp) $(if $(filter %/host.so,$@),-DPOLYBENCH_OWN_THREADS) \
+	  $(DEPENDENCY_FLAGS) -c $< -o $@.o
 	$(Q)$(COMMAND) -shared -Wl,-z,lazy $@.o $(LIBRARY_OBJECT) -o $@
 	$(finish)
 

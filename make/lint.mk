@@ -10,7 +10,7 @@ FILES := $(wildcard $(shell git ls-files --cached --others --exclude-standard))
 HEADERS := $(filter %.h %.hpp %.cuh,$(FILES))
 SOURCES := $(filter %.c %.cpp %.cu,$(FILES))
 DEVICE_SOURCES := $(filter %.cl,$(FILES))
-PYTHON_SOURCES := $(filter-out tests/%,$(filter %.py,$(FILES)))
+PYTHON_SOURCES := $(filter-out tests/% python/variants/%,$(filter %.py,$(FILES)))
 # As in the build, a folder of the harness is read as one unit: its headers take most of the time.
 UNITS := $(filter-out harness/module/ harness/probes/,$(sort $(dir $(filter harness/%.cpp tests/unit/%.cpp,$(SOURCES)))))
 # clang-tidy needs the CUDA toolkit's headers. Each mkl.cpp only includes a blas.cpp.
@@ -24,7 +24,8 @@ quick-lint:
 	$(Q)shellcheck $(filter %.sh %.bash .ci/run .ci/ports .ci/syntax-only,$(FILES))
 	$(Q)$(VENV)/ruff format --quiet --check
 	$(Q)$(VENV)/ruff check --quiet
-	$(if $(PYTHON_SOURCES),$(Q)$(VENV)/mypy $(PYTHON_SOURCES))
+	$(Q)$(VENV)/mypy $(PYTHON_SOURCES)
+	$(Q)for framework in python/variants/*; do $(VENV)/mypy --allow-untyped-decorators --no-error-summary $$framework/*.py || exit; done
 
 format:
 	$(Q)$(CLANG_FORMAT) -i $(HEADERS) $(SOURCES) $(DEVICE_SOURCES)

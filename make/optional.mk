@@ -1,6 +1,6 @@
 # The parts that may be installed and still not compile, such as an nvcc that refuses the system's g++.
 # Such a part is left out, with its variants. Only `make all` insists on every part.
-OPTIONAL_BACKENDS := $(filter-out seq openmp,$(BACKENDS))
+OPTIONAL_BACKENDS := $(filter-out seq openmp host,$(BACKENDS))
 
 ifneq ($(filter runnable,$(MAKECMDGOALS)),)
 $(OPTIONAL_BACKENDS:%=$(BUILD)/backends/%.so): private OPTIONAL_PART = the $(basename $(@F)) back end

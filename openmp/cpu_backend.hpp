@@ -36,7 +36,7 @@ class CpuBackend : public Backend {
   Device device() const override {
     Device cpu;
     cpu.name = "CPU";
-#ifdef _OPENMP
+#if defined(_OPENMP) || defined(POLYBENCH_OWN_THREADS)
     cpu.threaded = true;
 #endif
     return cpu;

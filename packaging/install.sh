@@ -21,14 +21,15 @@ mkdir "$draft/build"
 copy() { tar -C "$1" -cf - --exclude={__pycache__,'*.d'} "${@:3}" | tar -C "$2" -xf - --no-same-owner; }
 
 # Users' files are compiled against the same sources, by the same rules, as in a checkout.
-copy . "$draft" make harness/{api,module,probes} openmp cuda opencl starpu toolchains utilities scripts/{__main__.py,polybench_report,polybench_grading}
+copy . "$draft" make harness/{api,module,probes} openmp cuda opencl starpu toolchains utilities python \
+  scripts/{__main__.py,polybench_grading}
 for problem in */*/problem.hpp */*/*/problem.hpp; do
   folder=${problem%/*}
   [[ -e $folder/Makefile && -e $build/$folder/problem.so ]] || continue
   copy . "$draft" "$folder"/{*.*,Makefile} "${folder%/*}"/*.{hpp,cuh}
   copy "$build" "$draft/build" "$folder"
 done
-for part in polybench polybench-gbench backends utilities/polybench.o build-facts deps/usr; do
+for part in polybench polybench-gbench executor.so backends utilities/polybench.o build-facts deps/usr; do
   [[ ! -e $build/$part ]] || copy "$build" "$draft/build" "$part"
 done
 if [[ -e $build/venv && ${3-} != --without-python ]]; then

@@ -2,9 +2,12 @@
 
 import signal
 import sys
+from pathlib import Path
+
+sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "python"))
 
 from polybench_grading import command_line as grading
-from polybench_report import command_line as reports
+from polybench_lab.report import command_line as reports
 
 # Like the rest of the program, end quietly on Ctrl-C and when the reader of a pipe has gone.
 signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -16,6 +16,8 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "python"))
+
 from made_up_class import CLASSES, Kind
 from polybench_grading.assignment_file import read_assignment
 

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -12,3 +13,5 @@ os.environ.update(OMPI_MCA_btl="self,vader", OMPI_MCA_oob_tcp_if_include="lo")
 os.environ.update(
     XDG_CACHE_HOME=str(BUILD / "test-cache"), POCL_CACHE_DIR=str(BUILD / "test-cache/pocl")
 )
+os.environ.setdefault("POLYBENCH_PYTHON", sys.executable)
+os.environ["POLYBENCH_PROGRAM"] = str(BUILD / "polybench")

@@ -3,7 +3,7 @@
 import json
 import random
 
-from polybench_report.command_line import main
+from polybench_lab.report.command_line import main
 from product import FOLDERS
 
 CEILINGS = {

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from made_up_results import result, script, timing, write
-from polybench_report.reading import read_results
+from polybench_lab.report.reading import read_results
 from product import polybench
 
 

@@ -69,6 +69,20 @@ def graded(tmp_path_factory):
     return course
 
 
+def test_python_is_graded_where_the_assignment_allows_it(tmp_path):
+    text = ASSIGNMENT.replace("[openmp]", 'libraries = ["python"]\n[openmp]')
+    write(tmp_path, {"assignment.toml": text, "roster.csv": "student\nada\nbob\n"})
+    succeed("assign", "--update", tmp_path)
+    mine = "from parts import product\ndef gemm(alpha, beta, A, B, C):\n    return {}\n"
+    files = {"parts.py": "def product(A, B):\n    return A @ B\n", "plot.py": "import nothing\n"}
+    for student, result in (("ada", "alpha * product(A, B) + beta * C"), ("bob", "A @ B")):
+        write(tmp_path / "class" / student, files | {"gemm.py": mine.format(result)})
+    grade_class(tmp_path)
+    rows = rows_in(tmp_path / "out")
+    assert [rows[name]["status"] for name in ("ada", "bob")] == ["ok", "wrong"]
+    assert [float(rows[name]["points"]) > 0 for name in ("ada", "bob")] == [True, False]
+
+
 @pytest.fixture
 def course(graded, tmp_path):
     """A copy that a test may change."""

@@ -14,11 +14,11 @@ import pytest
 from matplotlib.figure import Figure
 
 from made_up_results import CEILINGS, on_gpu, result, script, write
-from polybench_report import report
-from polybench_report.palette import FIXED_LOOKS
-from polybench_report.reading import read_results
-from polybench_report.sections.sizes import dataset_labels
-from polybench_report.study import Study
+from polybench_lab.report import report
+from polybench_lab.report.palette import FIXED_LOOKS
+from polybench_lab.report.reading import read_results
+from polybench_lab.report.sections.sizes import dataset_labels
+from polybench_lab.report.study import Study
 from product import BUILD, PROGRAM, ROOT, make, polybench
 
 ODD_NAMES = ["<script>alert(1)</script>", r"\input{x} $a_b^$ 50% #1 & ~", "[é|漢]--*", "_mine"]

@@ -12,7 +12,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 from made_up_results import class_of_sixty, eight_toolchains, result, script, student_run, write
-from polybench_report.palette import FIXED_LOOKS
+from polybench_lab.report.palette import FIXED_LOOKS
 from test_report import ODD_NAMES
 
 BROWSER, DRIVER = Path("/usr/bin/chromium"), Path("/usr/bin/chromedriver")

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from made_up_results import class_of_sixty, eight_toolchains, result, student_run, write
-from polybench_report import report, style
-from polybench_report.palette import looks_for
-from polybench_report.text import short_names
+from polybench_lab.report import report, style
+from polybench_lab.report.palette import looks_for
+from polybench_lab.report.text import short_names
 from test_report import column, drawn, sections_of
 
 COMPILERS = {

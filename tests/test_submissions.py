@@ -14,7 +14,7 @@ from polybench_grading.roster import joined, read_roster
 from polybench_grading.scale import DEFAULT_SCALE, Speed, Timing
 from polybench_grading.sources import Sources
 from polybench_grading.submissions import Submission, single_submission, submissions_of_class
-from polybench_report.text import UsageError
+from polybench_lab.report.text import UsageError
 
 VARIANT = "void gemm() {}\nPOLYBENCH_VARIANT(openmp, gemm);\n"
 

@@ -71,12 +71,16 @@ template <class T> class ProblemBuilder {
 
   /// A scalar such as alpha. It is `usual` in a case's first input set, and between `low` and
   /// `high` in the others. The tolerance must hold for all these values.
-  T scalar(double usual, double low, double high) {
+  T scalar(const char* name, double usual, double low, double high) {
     problem_.has_varying_scalars = true;
-    if (!next_scalar_) return usual;
-    next_scalar_ = next_scalar_->branch(0);
-    // A float case and its reference in double must get the same value.
-    return static_cast<float>(next_scalar_->uniform(low, high));
+    T value = usual;
+    if (next_scalar_) {
+      next_scalar_ = next_scalar_->branch(0);
+      // A float case and its reference in double must get the same value.
+      value = static_cast<float>(next_scalar_->uniform(low, high));
+    }
+    problem_.scalars.emplace_back(name, value);
+    return value;
   }
 
   // Arrays, with one to three extents. Scratch arrays exist only for the classic kernel.

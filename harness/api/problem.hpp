@@ -96,6 +96,8 @@ using ClassicKernel = void (*)();
 struct Problem {
   std::vector<SizeRule> size_rules;
   std::vector<Array> arrays;
+  /// By name.
+  std::vector<std::pair<std::string, double>> scalars;
   bool has_varying_scalars = false;
   double operations = 0;
   /// 0 where the operations are the multiply-adds of products, as tensor cores do them.

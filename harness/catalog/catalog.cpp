@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/catalog/python_variant.hpp"
 #include "harness/classic/original_study.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/support/files.hpp"
@@ -82,6 +83,7 @@ Language language_of(const fs::path& file) {
     return Language::cpp;
   if (ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c++")
     return Language::cpp;
+  if (ending == ".py") return Language::python;
   return ending == ".c" ? Language::c : ending == ".cu" ? Language::cuda : Language::none;
 }
 
@@ -90,6 +92,7 @@ std::string ending_of(Language language) {
 }
 
 bool is_classic_program(const fs::path& file) {
+  if (language_of(file) == Language::python) return false;
   const std::string text = read_file(file);
   const auto mentions = [&](const char* word) { return text.find(word) != std::string::npos; };
   return language_of(file) == Language::c ||
@@ -175,6 +178,18 @@ std::vector<Variant> Kernel::variants() const {
     if (stems.count(lower_case(variant.name)) > 1) variant.name = variant.source.filename();
   std::ranges::sort(variants, {}, display_order);
   return variants;
+}
+
+std::vector<Variant> Kernel::scripts() const {
+  std::vector<Variant> scripts;
+  for (const std::string& framework : original_ ? std::vector<std::string>() : python_frameworks())
+    if (const fs::path file = examples_in(framework) / (name_ + ".py"); exists(file)) {
+      Variant& script = scripts.emplace_back();
+      script.name = framework;
+      script.source = file;
+      script.built_on_demand = true;
+    }
+  return scripts;
 }
 
 Variant Kernel::reference() const {

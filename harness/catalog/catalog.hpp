@@ -21,8 +21,8 @@ inline const std::string why_absent = "the kernel has no such variant";
 
 struct Original;
 
-/// A later one can compile the files of those before it.
-enum class Language { c, cpp, cuda, none };
+/// Up to CUDA, a later one can compile the files of those before it.
+enum class Language { c, cpp, cuda, python, none };
 
 /// By the file's ending, in any letter case.
 Language language_of(const std::filesystem::path& file);
@@ -68,7 +68,10 @@ struct Variant {
   std::string entry;
   /// What to tell its author if it is wrong.
   std::string advice;
+  /// For a script: the command that starts its executor. Its module only describes it.
+  std::vector<std::string> interpreter;
 
+  bool is_script() const { return language_of(source) == Language::python; }
   /// A classic program is compiled again for each case, with the sizes as constants.
   bool built_per_case() const { return built_on_demand && is_classic; }
   /// Reads the manifest and the record of the compiler, or finds out why that cannot be done.
@@ -99,6 +102,8 @@ class Kernel {
 
   /// The classic kernel first, then from the CPU to the GPU and from simple to tuned.
   std::vector<Variant> variants() const;
+  /// Those in Python, by framework. They run only when they are named.
+  std::vector<Variant> scripts() const;
   /// The classic kernel under the project's own compiler and flags.
   Variant reference() const;
 

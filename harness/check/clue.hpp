@@ -9,6 +9,7 @@ enum class Clue {
   only_at_edge,
   rounding,
   float_precision,
+  tf32,
   differs_between_runs,
   right_on_one_thread,
 };

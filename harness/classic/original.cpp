@@ -88,6 +88,7 @@ Problem Original::define(ElementType case_type, const Sizes& sizes,
                                          : static_cast<double>(numbers.front());
       problem.has_varying_scalars = problem.has_varying_scalars || numbers.empty();
       problem.classic_parameters.push_back({"double"});
+      problem.scalars.emplace_back(parameter.name, (*values)[place]);
     }
     if (parameter.kind != CParameter::array) continue;
 

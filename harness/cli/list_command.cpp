@@ -20,10 +20,9 @@ std::vector<std::string> type_names(const Kernel& kernel) {
   return names;
 }
 
-std::vector<std::string> variant_names(const Kernel& kernel) {
-  std::vector<std::string> names;
-  for (const Variant& variant : kernel.variants())
-    names.push_back(variant.name);
+std::vector<std::string> variant_names(const std::vector<Variant>& variants) {
+  std::vector<std::string> names(variants.size());
+  std::ranges::transform(variants, names.begin(), &Variant::name);
   return names;
 }
 
@@ -36,7 +35,8 @@ std::string as_json(const std::vector<Kernel>& kernels) {
     list.push_back({{"kernel", kernel.name()},
                     {"folder", kernel.folder().string()},
                     {"types", type_names(kernel)},
-                    {"variants", variant_names(kernel)},
+                    {"variants", variant_names(kernel.variants())},
+                    {"python_variants", variant_names(kernel.scripts())},
                     {"datasets", datasets}});
   }
   return text_of({{"kernels", list}}, 1) + "\n";
@@ -48,7 +48,8 @@ std::string as_csv(const std::vector<Kernel>& kernels) {
     text += fmt::format(",{}", dataset);
   for (const Kernel& kernel : kernels) {
     text += fmt::format("\n{},{},{},{}", csv_text(kernel.name()), csv_text(kernel.folder()),
-                        join(type_names(kernel), " "), csv_text(join(variant_names(kernel), " ")));
+                        join(type_names(kernel), " "),
+                        csv_text(join(variant_names(kernel.variants()), " ")));
     for (const Sizes& sizes : kernel.header().datasets)
       text += "," + sizes_text(sizes);
   }
@@ -61,13 +62,15 @@ std::string as_table(const std::vector<Kernel>& kernels) {
   for (const Kernel& kernel : kernels)
     table.add_row({kernel.name(), kernel.folder().parent_path(), join(type_names(kernel), " "),
                    sizes_text(kernel.header().sizes_of("LARGE")),
-                   join(variant_names(kernel), " ")});
+                   join(variant_names(kernel.variants()), " ")});
   if (kernels.size() != 1) return table.text();
 
   Columns datasets(2);
   for (const char* dataset : dataset_names)
     datasets.add_row({dataset, sizes_text(kernels.front().header().sizes_of(dataset))});
-  return table.text() + "\n" + datasets.text();
+  const std::string scripts = join(variant_names(kernels.front().scripts()), " ");
+  return table.text() + "\n" + datasets.text() +
+         (scripts.empty() ? "" : "\nIn Python, when you name them: " + scripts + "\n");
 }
 
 std::string fingerprints(const std::vector<Kernel>& kernels) {

@@ -3,6 +3,7 @@
 #include "harness/catalog/build_cache.hpp"
 #include "harness/catalog/new_kernel.hpp"
 #include "harness/catalog/new_variant.hpp"
+#include "harness/catalog/python_variant.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
@@ -18,12 +19,16 @@ struct NewRequest {
 
 std::string backend_for(const std::string& wish, const std::filesystem::path& file) {
   const std::string ending = file.extension();
-  const std::string backend =
-      !wish.empty()     ? match_name("back end", wish, {"seq", "openmp", "cuda", "opencl"})
-      : ending == ".cu" ? "cuda"
-                        : "openmp";
+  std::vector<std::string> known = {"seq", "openmp", "cuda", "opencl"};
+  known.insert(known.end(), python_frameworks().begin(), python_frameworks().end());
+  const std::string backend = !wish.empty()     ? match_name("back end", wish, known)
+                              : ending == ".cu" ? "cuda"
+                              : ending == ".py" ? "numpy"
+                                                : "openmp";
   const bool may_be_c = backend == "seq" || backend == "openmp";
-  const std::string usual = backend == "cuda" ? ".cu" : ".cpp";
+  const std::string usual = backend == "cuda"                                      ? ".cu"
+                            : std::ranges::count(python_frameworks(), backend) > 0 ? ".py"
+                                                                                   : ".cpp";
   if (ending != usual && !(may_be_c && ending == ".c"))
     throw UsageError(fmt::format("the name of a file for {} ends in {}{}, unlike '{}'", backend,
                                  usual, may_be_c ? " or .c" : "", file.string()));
@@ -38,7 +43,9 @@ ExitStatus start_variant(const NewRequest& request) {
     throw UsageError("'" + request.kernel + "' is a category: name one of its kernels");
   const std::string backend = backend_for(request.backend, request.file);
   std::map<std::string, std::string> files = {
-      {request.file, starter_text(kernels.front(), backend, request.file)}};
+      {request.file, request.file.ends_with(".py")
+                         ? python_starter(kernels.front(), backend)
+                         : starter_text(kernels.front(), backend, request.file)}};
   if (backend == "opencl")
     files[std::filesystem::path(request.file).replace_extension(".cl")] =
         starter_device_code(kernels.front());
@@ -79,10 +86,11 @@ Command::Action set_up_new(CLI::App& options) {
   auto request = std::make_shared<NewRequest>();
   options.add_option("name", request->kernel, "The kernel to write a variant of")
       ->type_name("KERNEL");
-  options.add_option("file", request->file, "A .cpp or .cu file, or .c for the classic program")
+  options
+      .add_option("file", request->file, "A .cpp, .cu or .py file, or .c for the classic program")
       ->type_name("FILE");
-  options.add_option("--backend", request->backend, "By default cuda for .cu, else openmp")
-      ->type_name("seq|openmp|cuda|opencl");
+  options.add_option("--backend", request->backend, "By default the file's ending chooses")
+      ->type_name("seq|openmp|cuda|opencl|numpy|numba|cupy|torch|jax|triton");
   const CLI::Option* new_kernel =
       options.add_option("--kernel", request->new_kernel, "Start a whole new kernel instead")
           ->type_name("[CATEGORY/]NAME");

@@ -41,9 +41,9 @@ Toolchain read_toolchain(const std::filesystem::path& file) {
     toolchain.*fields.at(match_name("key", setting.key, keys)) =
         replaced(join(setting.values, " "), "{folder}", shell_quoted(absolute(file).parent_path()));
   }
-  if (language_of("file" + toolchain.takes) == Language::none)
+  if (language_of("file" + toolchain.takes) > Language::cuda)
     throw UsageError("takes must be .c, .cpp or .cu");
-  if (language_of(toolchain.output) == Language::none ||
+  if (language_of(toolchain.output) > Language::cuda ||
       toolchain.output.find('/') != std::string::npos)
     throw UsageError("output must be the name of a C, C++ or CUDA file, without a folder");
   if (!toolchain.transform.empty() && toolchain.transform.find("{source}") == std::string::npos)

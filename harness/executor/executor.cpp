@@ -12,6 +12,7 @@
 #include "harness/executor/memory_test.hpp"
 #include "harness/executor/prepared_case.hpp"
 #include "harness/executor/probe_hooks.hpp"
+#include "harness/executor/script.hpp"
 #include "harness/protocol/channel.hpp"
 #include "harness/support/host.hpp"
 #include "harness/support/module.hpp"
@@ -42,7 +43,12 @@ std::unique_ptr<Backend> load_backend(const std::filesystem::path& module) {
 
 class Server {
  public:
-  explicit Server(int socket) : socket_(socket), channel_(socket), pinning_(choose_pinning()) {
+  // A script's libraries start threads of their own, which would all inherit a pinned one's CPU.
+  Server(int socket, Script* script)
+      : socket_(socket),
+        channel_(socket),
+        script_(script),
+        pinning_(script ? "" : choose_pinning()) {
     usable_cpus();  // counted now, before OpenMP pins this thread to one of them
   }
 
@@ -75,6 +81,7 @@ class Server {
     opening_ = opening;
     if (opening.sandbox) enter_sandbox(*opening.sandbox);
     setenv("OMP_NUM_THREADS", std::to_string(opening.threads).c_str(), 1);
+    if (script_) script_->take("open", fmt::format("{} {}", opening.threads, opening.device));
     backend_ = load_backend(opening.backend_module);
     if (opening.host_module)
       backend_ = std::make_unique<HostArraysBackend>(load_backend(*opening.host_module),
@@ -86,6 +93,12 @@ class Server {
   }
 
   void load(const Loading& loading) {
+    if (script_) {
+      script_->backend = &started();
+      script_->take("load");
+      has_loaded_script_ = true;
+      return;
+    }
     variant_.emplace(loading.module, RTLD_NOW | RTLD_GLOBAL);
     is_classic_ = loading.classic;
     if (loading.reports_crashes) report_crashes(socket_, variant_->address());
@@ -111,7 +124,8 @@ class Server {
 
   void prepare(const Preparation& preparation) {
     case_.reset();
-    PreparedCase::Code code = code_for(preparation.type);
+    PreparedCase::Code code =
+        has_loaded_script_ ? script_->code_for(preparation.sizes) : code_for(preparation.type);
     if (variant_) code = with_probe(code, variant_->address());
     case_.emplace(started(), opening_, code, preparation);
   }
@@ -131,7 +145,10 @@ class Server {
 
   Inspection inspect() const {
     Inspection inspection = case_.value().inspect();
-    if (backend_->device().threaded) inspection.notes["pinning"] = pinning_;
+    if (script_)
+      script_->describe_in(inspection);
+    else if (backend_->device().threaded)
+      inspection.notes["pinning"] = pinning_;
     return inspection;
   }
 
@@ -144,9 +161,10 @@ class Server {
 
   int socket_;
   Channel channel_;
+  Script* script_;
   std::string pinning_;
   Opening opening_;
-  bool is_paused_between_ = false, is_classic_ = false;
+  bool is_paused_between_ = false, is_classic_ = false, has_loaded_script_ = false;
   std::optional<Module> variant_;
   std::unique_ptr<Backend> backend_;
   std::optional<PreparedCase> case_;
@@ -154,12 +172,12 @@ class Server {
 
 }  // namespace
 
-void serve_judge(int socket) { Server(socket).serve(); }
+void serve_judge(int socket, Script* script) { Server(socket, script).serve(); }
 
 int executor_main(int socket) {
   // Unbuffered, so that what a variant printed before it crashed is not lost.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  serve_judge(socket);
+  serve_judge(socket, nullptr);
   return 0;
 }
 

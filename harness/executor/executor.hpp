@@ -3,8 +3,11 @@
 
 namespace polybench {
 
-/// Answers the steps that come on this socket, until it ends.
-void serve_judge(int socket);
+class Script;
+
+/// Answers the steps that come on this socket, until it ends. Without a script, the variant is a
+/// module.
+void serve_judge(int socket, Script* script);
 
 /// The hidden command `polybench executor SOCKET`. Standard output is left to the variant.
 int executor_main(int socket);

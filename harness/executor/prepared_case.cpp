@@ -52,6 +52,7 @@ PreparedCase::PreparedCase(Backend& backend, const Opening& opening, Code code,
 void PreparedCase::run(const RunOrder& order, const Handshake& handshake) {
   if (!works_in_shared_) take_inputs(order.kept_set);
   reset();
+  if (code_.before_run) code_.before_run(problem_);
   std::optional<FifoScope> fifo;
   if (preparation_.method.fifo && fifo_refusal_.empty())
     fifo_refusal_ = fifo.emplace(backend_, threads_).refusal();
@@ -60,6 +61,7 @@ void PreparedCase::run(const RunOrder& order, const Handshake& handshake) {
   if (order.waits) unmask_inputs(handshake.wait_for_go());
   if (order.waits && preparation_.method.cold_cache) backend_.unpin_cache_lines();
   set_caches();
+  if (code_.wake) code_.wake();
   RunReport report = order.repeat_milliseconds > 0 ? repeat_for(1e-3 * order.repeat_milliseconds)
                                                    : time_run(order.clock);
   if (!works_in_shared_) report.checksums = backend_.checksums(blocks_);

@@ -17,6 +17,10 @@ class PreparedCase {
     std::function<void(const Problem&, Workspace&)> run = [](const Problem&, Workspace&) {};
     /// Only a classic kernel has the problem's scratch arrays.
     bool classic = false;
+    /// Outside the clock, while the inputs may still be missing.
+    std::function<void(const Problem&)> before_run = {};
+    /// Just before the clock starts, for a way to the variant's code that should not be cold.
+    std::function<void()> wake = {};
   };
 
   /// The two moments of a run at which the judge takes a hand.

@@ -27,6 +27,9 @@ void find_launch_bottlenecks(const GpuProfile& profile, Findings& findings);
 void find_kernel_bottlenecks(const GpuProfile& profile, const Examination& examination,
                              Findings& findings);
 
+/// A script's hot lines, and loops that the interpreter runs. Says whether it could be followed.
+bool examine_script(Examination& examination, Explanation& explanation);
+
 /// "43%"
 inline std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 

@@ -56,6 +56,11 @@ class Examination {
   Judge judge_;
 };
 
+/// For `observe`, where the first run is unlike the others: it loads and sets up what they need.
+inline void run_first_set_again(Verifier& verifier, ExecutorHandle& executor) {
+  verifier.run(executor, *verifier.inputs().first);
+}
+
 /// The library of one of the files in harness/probes/. Throws `Unavailable` if it cannot be built.
 std::string probe_library(const std::string& file);
 /// The lines that a probe has printed, without its mark.

@@ -51,10 +51,10 @@ class Explainer {
     if (!has_tools)
       explanation_.not_tried.emplace_back(
           "Sanitizers and profiles are only for one process on the CPU, and for CUDA.");
-    else if (wrong || inquiry_.questions.faults)
+    else if (!variant_.is_script() && (wrong || inquiry_.questions.faults))
       sanitize(wrong);
     add_verdict();
-    if (wrong && asked.is_on_cpu() && !has_timed_out())
+    if (wrong && asked.is_on_cpu() && !variant_.is_script() && !has_timed_out())
       trace_to_its_source(explanation_.findings.back(), *wrong);
     if (explanation_.findings.empty() && inquiry_.questions.speed && has_tools)
       explain_speed(asked, explanation_);

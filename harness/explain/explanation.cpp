@@ -169,6 +169,12 @@ Json explanation_json(const Explanation& explanation) {
 
 }  // namespace
 
+void TimeBudget::keep_hottest(const std::vector<Line>& lines) {
+  constexpr std::size_t most_lines = 5;
+  for (const Line& line : lines)
+    if (line.share >= 0.02 && hot_lines.size() < most_lines) hot_lines.push_back(line);
+}
+
 std::vector<TimeBudget::Line> hottest_first(const std::map<Place, double>& shares) {
   std::vector<TimeBudget::Line> lines;
   lines.reserve(shares.size());

@@ -65,6 +65,9 @@ struct TimeBudget {
   std::vector<Phase> phases;
   Timeline timeline;
   std::optional<Energy> energy;
+
+  /// Of lines that come hottest first.
+  void keep_hottest(const std::vector<Line>& lines);
 };
 
 std::vector<TimeBudget::Line> hottest_first(const std::map<Place, double>& shares);

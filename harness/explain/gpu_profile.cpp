@@ -129,11 +129,7 @@ GpuProfile GpuProfile::of(Examination& examination, double measured_seconds) {
   } catch (const Unavailable&) {
     throw Unavailable("CUPTI was not found, so install the whole CUDA toolkit");
   }
-  // The first run loads the kernels and sets up the scratch memory.
-  const Outcome outcome = examination.observe(examination.variant(), probing,
-                                              [](Verifier& verifier, ExecutorHandle& executor) {
-                                                verifier.run(executor, *verifier.inputs().first);
-                                              });
+  const Outcome outcome = examination.observe(examination.variant(), probing, run_first_set_again);
   if (outcome.status != Status::ok) throw Unavailable(outcome.reason);
 
   GpuProfile profile;

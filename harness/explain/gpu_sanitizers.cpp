@@ -53,6 +53,13 @@ Place own_place_in(const std::string& line, const std::string& source) {
   return is_own ? Place{source, place.line} : Place();
 }
 
+/// The kernels of NVIDIA's libraries have no lines, and synchronise in ways that no tool follows.
+bool is_inside_library(const std::vector<std::string>& report) {
+  return std::ranges::none_of(report, [](const std::string& line) {
+    return has_part(line, {" in "}) && Place::of(line.substr(line.rfind(" in ")));
+  });
+}
+
 /// "element 42 of x, which has 42", if the nearest allocation is one of the problem's arrays.
 std::string element_text(const std::string& report, const std::string& printed,
                          const Problem& problem) {
@@ -95,6 +102,7 @@ std::vector<Finding> findings_in_gpu_reports(const std::string& printed, const s
     for (const auto& [words, kind, title, advice] : gpu_faults) {
       // After a kernel's fault every call fails.
       if (!report[0].starts_with(words) || (words == "Program hit" && !findings.empty())) continue;
+      if (words != "Program hit" && words != "Invalid __" && is_inside_library(report)) continue;
       Finding finding{
           kind,   title, evidence_of(report, source) + element_text(join(report), printed, problem),
           advice, {},    true};

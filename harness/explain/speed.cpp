@@ -9,13 +9,7 @@
 namespace polybench {
 namespace {
 
-constexpr std::size_t most_hot_lines = 5, most_bottlenecks = 4;
-
-void keep_hot_lines(const std::vector<TimeBudget::Line>& lines, TimeBudget& budget) {
-  for (const TimeBudget::Line& line : lines)
-    if (line.share >= 0.02 && budget.hot_lines.size() < most_hot_lines)
-      budget.hot_lines.push_back(line);
-}
+constexpr std::size_t most_bottlenecks = 4;
 
 /// A pattern in the code costs little if the measured time is as good as any that we know.
 std::optional<Finding> finding_if_tuned(const Examination& examination,
@@ -50,7 +44,7 @@ bool examine_on_cpu(Examination& asked, bool is_tuned, Explanation& explanation)
     return false;
   }
   budget.busy_shares = profile.busy_shares();
-  keep_hot_lines(profile.lines(is_work), budget);
+  budget.keep_hottest(profile.lines(is_work));
   if (is_tuned) return true;
 
   Findings& findings = explanation.findings;
@@ -82,7 +76,7 @@ bool examine_on_gpu(Examination& asked, bool is_tuned, Explanation& explanation)
   TimeBudget& budget = explanation.budget;
   budget.timeline = profile.timeline;
   budget.phases = profile.phases;
-  keep_hot_lines(profile.lines(), budget);
+  budget.keep_hottest(profile.lines());
   if (!profile.why_no_counters.empty())
     explanation.not_tried.push_back(
         "Coalescing, bank conflicts, divergence, atomics, spills, occupancy and traffic need the "
@@ -106,11 +100,13 @@ std::string tuned_peer_of(const Examination& examination) {
 void explain_speed(Examination& examination, Explanation& explanation) {
   const std::optional<Finding> tuned = finding_if_tuned(examination, explanation);
   const auto examine = examination.is_on_cpu() ? examine_on_cpu : examine_on_gpu;
-  const bool has_profile = examine(examination, tuned.has_value(), explanation);
+  const bool has_profile = examination.variant().is_script()
+                               ? examine_script(examination, explanation)
+                               : examine(examination, tuned.has_value(), explanation);
   measure_energy(examination, explanation);
 
   Findings& findings = explanation.findings;
-  if (tuned) findings.push_back(*tuned);
+  if (tuned) findings = {*tuned};
   std::ranges::stable_sort(findings, std::greater(), &Finding::cost);
   findings.resize(std::min(findings.size(), most_bottlenecks));
   if (findings.empty() && has_profile)

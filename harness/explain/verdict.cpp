@@ -24,6 +24,9 @@ constexpr std::pair<Clue, Diagnosis> diagnoses_of_clues[] = {
      {"unset-read", "Memory is read before it is set",
       "Set each output and scratch array, usually to zero, before you add to it. They hold NaN at "
       "the start of every run."}},
+    {Clue::tf32,
+     {"tf32", "The result has only the precision of TF32",
+      "Ask for full precision in each product of matrices. In PyTorch, leave allow_tf32 off."}},
     {Clue::rounding,
      {"rounding", "The result is wrong by rounding only",
       "The algorithm is right but less exact than the plain loop nest. Use fewer levels of a fast "
@@ -54,6 +57,10 @@ constexpr std::pair<std::string_view, Diagnosis> diagnoses_of_words[] = {
      {"timeout", "It does not finish in time",
       "Look for a loop whose end is never reached, or for a barrier or a lock that only some "
       "threads get to. If it is only slow, choose a smaller dataset."}},
+    {"it raised",
+     {"exception", "It raises an exception", "Read the last line of the traceback first."}},
+    {"JAX computes in float32",
+     {"float-precision", "JAX would compute in float32", "Add that line below the imports."}},
     {"crashed: ",
      {"crash", "It crashes",
       "Check the indices and the pointers on that line against the sizes of the arrays."}},

@@ -56,7 +56,7 @@ Connection::Connection(Opening opening, const std::string& launcher)
     : opening_(std::move(opening)) {
   const int socket = sockets_.other.number();
   if (!opening_.is_own_process) {
-    thread_ = std::thread(serve_judge, socket);
+    thread_ = std::thread(serve_judge, socket, nullptr);
     return;
   }
   const std::string program = std::filesystem::read_symlink("/proc/self/exe");
@@ -75,7 +75,9 @@ Connection::Connection(Opening opening, const std::string& launcher)
     // the sandbox comes first then, in a program of its own.
     if (opening_.sandbox && !tool.empty())
       command.insert(command.end(), {program, "sandbox", encode(*opening_.sandbox)});
-    command.insert(command.end(), {program, "executor", std::to_string(socket)});
+    if (opening_.interpreter.empty()) command.insert(command.end(), {program, "executor"});
+    command.insert(command.end(), opening_.interpreter.begin(), opening_.interpreter.end());
+    command.push_back(std::to_string(socket));
     process_.emplace(command, "", options);
   }
   sockets_.other = Descriptor();

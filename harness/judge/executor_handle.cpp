@@ -24,7 +24,8 @@ Opening ExecutorHandle::opening() const {
           .is_own_process = !setup_.request.in_process,
           .host_module = manifest.keeps_host_arrays ? std::optional(folders.backend_module("seq"))
                                                     : std::nullopt,
-          .observers = subject.observers};
+          .observers = subject.observers,
+          .interpreter = subject.variant->interpreter};
 }
 
 ElementType ExecutorHandle::run_type() const {
@@ -34,6 +35,7 @@ ElementType ExecutorHandle::run_type() const {
 void ExecutorHandle::set_terms(const Problem& problem) {
   constexpr double slowest_bytes_a_second = 2e7, spare_bytes = 4e9, most_processes = 32;
   const Request& request = setup_.request;
+  const bool is_script = setup_.subject.variant->is_script();
   Connection::Terms& terms = connection().terms;
   // Room for a library's first load, and for code far slower than the classic nest. A debugger's
   // user takes longer still.
@@ -48,7 +50,7 @@ void ExecutorHandle::set_terms(const Problem& problem) {
       terms.run_seconds + patience_seconds() + problem.bytes_where() / slowest_bytes_a_second;
   if (is_confined(*setup_.subject.variant, request))
     terms.limits = {most_processes, 1024.0 + 4 * setup_.subject.team.threads,
-                    spare_bytes + 4 * problem.bytes_where()};
+                    (is_script ? 2 : 1) * spare_bytes + 4 * problem.bytes_where()};
 }
 
 void ExecutorHandle::open(const Problem& largest) {
@@ -82,7 +84,8 @@ Inspection ExecutorHandle::inspect() {
     inspection.notes.erase(note);
   if (const std::string& entry = setup_.subject.variant->entry; !entry.empty())
     inspection.notes["entry"] = entry;
-  if (setup_.subject.is_trusted) return inspection;
+  // A framework brings dozens, and a script names the frameworks.
+  if (setup_.subject.is_trusted || setup_.subject.variant->is_script()) return inspection;
   std::vector<std::string> added;
   std::ranges::set_difference(connection().libraries(), own_libraries_, std::back_inserter(added));
   if (!added.empty()) inspection.notes[libraries_note] = join(added);

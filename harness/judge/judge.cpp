@@ -19,8 +19,16 @@ constexpr double seconds_on_one_thread = 0.3;
 /// The reference has found that a wrong run was right, so the work is to be done again.
 struct Overturned {};
 
+Outcome with_place_in_traceback(Outcome outcome, const Variant& variant) {
+  const std::string source = absolute(variant.source), mark = "File \"" + source + "\", line ";
+  if (const std::size_t at = outcome.reason.rfind(mark); at != std::string::npos)
+    outcome.place = Place::of(source + ":" + outcome.reason.substr(at + mark.size(), 8));
+  return outcome;
+}
+
 Outcome with_place_of_crash(Outcome outcome, const Variant& variant) {
   const std::vector<Address>& stack = outcome.stack;
+  if (variant.is_script()) return with_place_in_traceback(std::move(outcome), variant);
   if (stack.empty()) return outcome;
   const std::map<Address, Place> places = places_of({stack.begin(), stack.end()}, variant);
   for (const Address address : stack)
@@ -128,6 +136,15 @@ Outcome Judge::labelled(Outcome outcome, const Subject& subject) {
     outcome.clues.insert(Clue::right_on_one_thread);
     outcome.reason += fmt::format(". It was right on one thread and wrong on {}, as with a race",
                                   subject.team.threads);
+  }
+  // TF32 keeps 10 bits of a float's 23.
+  if (const double error = outcome.error.value_or(0);
+      is_wrong && batch_.type == ElementType::float32 && subject.found.device.runs_cuda() &&
+      error > 2e-5 && error < 1e-2 && !outcome.clues.contains(Clue::only_at_edge)) {
+    outcome.clues.insert(Clue::tf32);
+    outcome.reason +=
+        ". That is about the precision of TF32, which tensor cores use for floats. JAX and Triton "
+        "do so by default: ask for precision=\"highest\" or input_precision=\"ieee\"";
   }
   const bool has_no_cause = outcome.clues.empty() || outcome.clues == std::set{Clue::only_at_edge};
   if (const std::string& advice = subject.variant->advice;

@@ -60,7 +60,9 @@ void Measurement::rehearse(ExecutorHandle& executor) {
 
 void Measurement::begin(ExecutorHandle& executor) {
   if (!subject_.variant->built_per_case()) verifier_.pass_trial(executor);
-  const CheckedRun first = verifier_.run_first_set(executor, request_.method);
+  CheckedRun first = verifier_.run_first_set(executor, request_.method);
+  // A script may have compiled its code for these sizes.
+  if (subject_.variant->is_script()) first = verifier_.run(executor, *verifier_.inputs().first);
   if (sets_.front() == verifier_.inputs().first) sets_used_ = 1;
   plan_series(first.report.seconds);
   // Anybody can work out the first set, so only a trusted variant is timed on it.
@@ -75,9 +77,10 @@ void Measurement::plan_series(double run_seconds) {
              run_seconds > long_run_seconds && repeat <= 1;
   const bool takes_turns = !has_ranks && !request_.in_process && (repeat == 0 || repeat >= 6);
   const bool is_slow = run_seconds > slow_run_seconds;
-  const int blocks = !takes_turns || !device_.is_host() ? 1 : is_slow || repeat > 0 ? 3 : 6;
+  const bool has_few_blocks = is_slow || repeat > 0 || subject_.variant->is_script();
+  const int blocks = !takes_turns || !device_.is_host() ? 1 : has_few_blocks ? 3 : 6;
   may_extend_ = takes_turns && repeat == 0 && run_seconds < 0.1 && !device_.is_host() &&
-                !device_.is_cpu() && !subject_.has_partner;
+                !device_.is_cpu() && !subject_.has_partner && !subject_.variant->is_script();
 
   Series series(is_long_ ? 1 : repeat, blocks, sampling_seconds / (device_.is_host() ? 1 : 2));
   // Short turns, and many: it is between turns that the machine's speed changes.
@@ -107,7 +110,8 @@ void Measurement::keep_only_sample(const CheckedRun& run) {
 void Measurement::warm_up(ExecutorHandle& executor) {
   if (sets_used_ > 0) return;
   verifier_.prepare(executor, *sets_.front(), request_.method);
-  if (!is_long_ || sets_.front() == verifier_.inputs().first) verifier_.run(executor, next_set());
+  if (!is_long_ || sets_.front() == verifier_.inputs().first || subject_.variant->is_script())
+    verifier_.run(executor, next_set());
 }
 
 void Measurement::sample(ExecutorHandle& executor) {

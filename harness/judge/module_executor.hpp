@@ -36,7 +36,8 @@ class ModuleExecutor final : public ExecutorHandle {
   };
 
   double patience_seconds() const override {
-    return setup_.subject.found.device.runs_beside_host() ? 30 : 5;
+    const Subject& subject = setup_.subject;
+    return subject.found.device.runs_beside_host() || subject.variant->is_script() ? 30 : 5;
   }
   CheckedRun perform(const InputSet& set, Clock clock, int repeat_milliseconds = 0);
   void hand_over(const InputSet& set, Known& known, std::uint64_t mask_key);

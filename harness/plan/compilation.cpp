@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "harness/catalog/python_variant.hpp"
 #include "harness/classic/original.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/run/progress.hpp"
@@ -109,6 +110,8 @@ void Compilation::examine(const std::vector<Batch>& batches) {
         variant.why_skipped = "not built: run make";
       else if (variant.built_per_case())
         add_program(variant.name, source_of(batch, variant));
+      else if (is_new && variant.is_script())
+        runs.push_back({variant.name, [&] { describe_python(variant, kernel, request_.entry); }});
       else if (is_new)
         runs.push_back({variant.name, [&] {
                           build_module(variant, job_for(variant, kernel.folder(),

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/catalog/python_variant.hpp"
 #include "harness/classic/classic_source.hpp"
 #include "harness/classic/original.hpp"
 #include "harness/results/columns.hpp"
+#include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
 
@@ -34,15 +36,16 @@ std::set<fs::path> sources_below(const fs::path& folder) {
       throw UsageError(
           printable(fmt::format("'{}' holds over {} files", folder.string(), most_entries)));
     const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name == "utilities" || name == "__MACOSX")
+    if (name.starts_with('.') || name == "utilities" || name == "site-packages" ||
+        name == "__MACOSX")
       entry.disable_recursion_pending();
     else if (entry->is_regular_file() && language_of(*entry) != Language::none &&
              entry->path().stem() != "polybench")
       files.insert(entry->path());
   }
   if (files.empty())
-    throw UsageError(
-        printable(fmt::format("the folder '{}' holds no C, C++ or CUDA file", folder.string())));
+    throw UsageError(printable(
+        fmt::format("the folder '{}' holds no C, C++, CUDA or Python file", folder.string())));
   return files;
 }
 
@@ -88,17 +91,32 @@ void drop_companions(std::vector<OwnFile>& files) {
   std::erase_if(files, [&](const OwnFile& file) { return parts.contains(identity_of(file.path)); });
 }
 
-std::vector<OwnFile> files_in_folder(const fs::path& folder, const std::vector<Kernel>& kernels) {
+/// Such as one that draws a figure, or a module that a variant imports.
+bool is_other_script(const fs::path& file, const std::vector<Kernel>& kernels,
+                     const std::string& entry) {
+  if (language_of(file) != Language::python) return false;
+  const std::string text = read_file(file);
+  std::vector<std::string> functions = {entry};
+  for (const Kernel& kernel : kernels)
+    std::ranges::copy(python_functions_of(kernel), std::back_inserter(functions));
+  return std::ranges::none_of(functions, [&](const std::string& name) {
+    return !name.empty() && has_part(text, {"def " + name + "(", "\n" + name + " ="});
+  });
+}
+
+std::vector<OwnFile> files_in_folder(const fs::path& folder, const std::vector<Kernel>& kernels,
+                                     const std::string& entry) {
   const std::vector<Kernel> all =
       kernels.front().original() ? std::vector<Kernel>() : all_kernels();
   std::vector<OwnFile> files;
   std::set<std::string> named;
   for (const fs::path& file : sources_below(folder))
-    named.insert(files.emplace_back(OwnFile{file, kernel_named_by(file, all)}).kernel);
+    if (!is_other_script(file, kernels, entry))
+      named.insert(files.emplace_back(OwnFile{file, kernel_named_by(file, all)}).kernel);
   named.erase("");
   drop_companions(files);
   // A class's submissions for one kernel can have any names.
-  if (kernels.size() == 1 && named.size() <= 1) {
+  if (kernels.size() == 1 && named.size() <= 1 && !files.empty()) {
     for (OwnFile& file : files)
       file.kernel = kernels.front().name();
     return files;
@@ -124,7 +142,7 @@ std::vector<OwnFile> find_own_files(const Request& request, const std::vector<Ke
   std::vector<OwnFile> files;
   for (fs::path file : request.own_files) {
     if (is_directory(file)) {
-      std::ranges::copy(files_in_folder(file, kernels), std::back_inserter(files));
+      std::ranges::copy(files_in_folder(file, kernels, request.entry), std::back_inserter(files));
       continue;
     }
     if (!is_regular_file(file) || access(file.c_str(), R_OK) != 0)

@@ -60,6 +60,7 @@ Variant under(const Toolchain& toolchain, Variant variant) {
 
 /// One for each combination of macros and each toolchain that takes it.
 void add_builds(const Variant& file, const Request& request, std::vector<Variant>& variants) {
+  if (file.is_script()) return variants.push_back(file);
   for (std::vector<std::string> details : macro_combinations(request.macros)) {
     Variant variant = file;
     variant.macros = details;
@@ -131,8 +132,9 @@ std::map<std::string, std::vector<Variant>> own_variants(const Request& request,
     variant.built_on_demand = true;
     variant.is_classic = is_classic_program(file.path);
     if (language_of(file.path) == Language::none)
-      variant.why_failed = printable(file.path.filename().string()) +
-                           " is not a variant: its name must end in .c, .cpp, .cc, .cxx or .cu";
+      variant.why_failed =
+          printable(file.path.filename().string()) +
+          " is not a variant: its name must end in .c, .cpp, .cc, .cxx, .cu or .py";
     add_builds(variant, request, variants[file.kernel]);
   }
   for (const Kernel& kernel : kernels)

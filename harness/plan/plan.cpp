@@ -165,6 +165,8 @@ void mark_obstacles(Variant& variant, const Batch& batch, const Request& request
     variant.why_skipped = fmt::format("it is not written for {}", name_of(batch.type));
   else if (!largest.problem.why_uncheckable.empty())
     variant.why_skipped = largest.problem.why_uncheckable;
+  else if (variant.is_script() && request.in_process)
+    variant.why_skipped = "Python is a process of its own: leave out --in-process";
   else if (device.has_ranks())
     variant.why_skipped = why_no_ranks(variant, request);
   if (!variant.usable() || device.has_ranks()) return;

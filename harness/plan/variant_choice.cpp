@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/catalog/python_variant.hpp"
 #include "harness/plan/own_files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
@@ -34,7 +35,9 @@ VariantChoice::VariantChoice(const Request& request, const std::vector<Kernel>& 
         built_in.insert(variant.name);
   };
   add_names(kernels);
-  own_ = own_variants(request, kernels, built_in);
+  std::set<std::string> taken = built_in;
+  taken.insert(python_frameworks().begin(), python_frameworks().end());
+  own_ = own_variants(request, kernels, taken);
   // A script that loops over kernels may name a variant that only some of them have.
   if (!request.variants.empty() || !request.references.empty() || !request.baseline.empty())
     add_names(all_kernels());
@@ -42,6 +45,7 @@ VariantChoice::VariantChoice(const Request& request, const std::vector<Kernel>& 
   for (const std::string& name : request.references)
     references_.push_back(match_name("variant", name, known));
 
+  known.insert(known.end(), python_frameworks().begin(), python_frameworks().end());
   std::vector<std::string> own_names;
   for (const auto& [kernel, variants] : own_)
     for (const Variant& variant : variants)
@@ -81,6 +85,9 @@ std::vector<Variant> VariantChoice::variants(const Kernel& kernel) const {
       variant.built_on_demand = request_.compilers.changes_classic() || kernel.original();
     variants.push_back(variant);
   }
+  for (const Variant& script : kernel.scripts())
+    if (is_named(script.name) && std::ranges::count(variants, script.name, &Variant::name) == 0)
+      variants.push_back(script);
   if (const auto own = own_.find(kernel.name()); own != own_.end())
     variants.insert(variants.end(), own->second.begin(), own->second.end());
   for (const std::string& name : named_)

@@ -41,6 +41,8 @@ struct Opening {
   std::optional<std::filesystem::path> host_module = {};
   /// These are not sent.
   Observers observers = {};
+  /// For a script: the command that serves a socket, in place of this program.
+  std::vector<std::string> interpreter = {};
 
   auto fields() {
     return std::tie(backend_module, device, threads, ranks, shared_file, is_own_process, sandbox,

@@ -57,6 +57,9 @@ inline constexpr const char* handicap_note = "handicap";
 inline constexpr const char *unguarded_note = "unguarded", *corrected_note = "corrected",
                             *declined_note = "declined";
 
+/// The note that says how long a script has spent on compiling itself.
+inline constexpr const char* compilation_note = "compilation";
+
 /// The note that lists the shared libraries which a user's variant has brought into its executor.
 inline constexpr const char* libraries_note = "libraries";
 

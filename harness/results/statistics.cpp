@@ -1,4 +1,4 @@
-// scripts/polybench_report/estimates.py has the same formulas.
+// python/polybench_lab/report/estimates.py has the same formulas.
 #include "harness/results/statistics.hpp"
 
 #include <algorithm>

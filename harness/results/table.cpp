@@ -153,6 +153,7 @@ std::string to_table(const Report& report) {
          table.text() + counters_text(report.results) + means_text(report) +
          beaten_limits_text(report) +
          notes_text(report.results, handicap_note, "Held back, and so not a fair comparison") +
+         notes_text(report.results, compilation_note, "Compiled at run time") +
          notes_text(report.results, corrected_note, "Corrected by the judge") +
          notes_text(report.results, disturbed_note, "Measured on a busy machine") +
          unguarded_text(report.results) + skipped_text(report.results) +

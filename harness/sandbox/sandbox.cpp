@@ -27,11 +27,13 @@ constexpr std::string_view passed_variables[] = {
     "NVCC_", "NIX_", "ASAN_", "LSAN_", "TSAN_", "UBSAN_",
     // Runtimes
     "OMP_", "GOMP_", "KMP_", "OPENBLAS_", "MKL_", "PAPI_", "LIBPFM_", "CUDA_", "CUBLAS_", "NVIDIA_",
-    "OCL_", "POCL_", "OPENCL_", "HSA_", "ROCR_"};
+    "OCL_", "POCL_", "OPENCL_", "HSA_", "ROCR_",
+    // Frameworks
+    "NUMBA_", "CUPY_", "TORCH_", "PYTORCH_", "TRITON_", "JAX_", "XLA_", "CONDA_PREFIX"};
 
 bool is_passed(std::string_view setting) {
   const std::string_view name = setting.substr(0, setting.find('='));
-  return name != "POCL_CACHE_DIR" && name != "CUDA_CACHE_PATH" &&
+  return !name.ends_with("_CACHE_DIR") && name != "CUDA_CACHE_PATH" &&
          std::ranges::any_of(passed_variables, [&](std::string_view passed) {
            return passed.ends_with('_') ? name.starts_with(passed) : name == passed;
          });
@@ -69,7 +71,7 @@ void limit_resources() {
 std::vector<std::string> Sandbox::environment() const {
   std::vector<std::string> settings = {"HOME=" + own_folder.string(),
                                        "TMPDIR=" + own_folder.string(), "CCACHE_DISABLE=1",
-                                       "KMP_DUPLICATE_LIB_OK=true"};
+                                       "USER=polybench", "KMP_DUPLICATE_LIB_OK=true"};
   for (char** setting = environ; *setting; setting++)
     if (is_passed(*setting)) settings.emplace_back(*setting);
   return settings;

@@ -11,7 +11,7 @@ template <class T> struct Deriche {
 
 template <std::floating_point T> Deriche<T> define(Definition<T>& d) {
   const Index w = d.size("W"), h = d.size("H");
-  const T alpha = d.scalar(0.25, 0.25, 0.3);
+  const T alpha = d.scalar("alpha", 0.25, 0.25, 0.3);
   auto imgIn = d.in("imgIn", w, h).drawn([](Draw cell) { return cell.uniform(0, 1); });
   auto imgOut = d.out("imgOut", w, h).typically(0.017);
   auto y1 = d.scratch("y1", w, h);

@@ -18,7 +18,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from polybench_report.text import bytes_text, printable
+from polybench_lab.report.text import bytes_text, printable
 
 MOST_ENTRIES = 100_000
 MOST_ARCHIVE_BYTES = 50_000_000

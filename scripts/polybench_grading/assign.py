@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from polybench_report.text import UsageError, warn
+from polybench_lab.report.text import UsageError, warn
 
 from . import program
 from .assignment import COMPILE_SECONDS, Assignment, Part

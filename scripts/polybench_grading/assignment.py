@@ -9,6 +9,8 @@ BACKENDS = ("openmp", "cuda")
 #: As a baseline: the file that the students get.
 STARTER = "starter"
 COMPILE_SECONDS = 60
+#: Names under `libraries` that allow something, and are no files to link.
+UNLINKED = ("blas", "python")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,24 @@ class Assignment:
         return self.original.stem if self.original else self.kernel
 
     @property
+    def allows_python(self) -> bool:
+        return "python" in self.libraries
+
+    @property
+    def allows_blas(self) -> bool:
+        """Python's frameworks all bring one."""
+        return "blas" in self.libraries or self.allows_python
+
+    @property
+    def linked_libraries(self) -> list[str]:
+        return [name for name in self.libraries if name not in UNLINKED]
+
+    @property
+    def python_functions(self) -> list[str]:
+        name = self.name.lower().replace("-", "_")
+        return [self.entry or name, f"kernel_{name}"]
+
+    @property
     def most_points(self) -> float:
         return sum(part.scale.most_points for part in self.parts)
 
@@ -74,7 +94,7 @@ class Assignment:
         words += [f"--entry={self.entry}"] if self.entry else []
         words += [f"--type={part.type}", f"--timeout={part.run_seconds}"]
         words += [f"--compile-timeout={self.compile_seconds}"]
-        linked = [f"-l{name}" for name in self.libraries if name != "blas"]
+        linked = [f"-l{name}" for name in self.linked_libraries]
         if flags := " ".join([part.flags, *linked]).strip():
             languages = ["nvcc"] if part.backend == "cuda" else ["c", "cxx"]
             words += [f"--{language}flags={flags}" for language in languages]
@@ -87,4 +107,4 @@ class Assignment:
 
     @property
     def hidden(self) -> str:
-        return "tuned" if "blas" in self.libraries else "tuned,blas"
+        return "tuned" if self.allows_blas else "tuned,blas"

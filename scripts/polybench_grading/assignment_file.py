@@ -9,9 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from polybench_report.text import UsageError
+from polybench_lab.report.text import UsageError
 
-from .assignment import BACKENDS, COMPILE_SECONDS, STARTER, Assignment, Part
+from .assignment import BACKENDS, COMPILE_SECONDS, STARTER, UNLINKED, Assignment, Part
 from .scale import DEFAULT_SCALE, Band, Scale
 
 if sys.version_info >= (3, 11):
@@ -175,7 +175,7 @@ def assignment_of(table: Table, folder: Path) -> Assignment:
         kernel=kernel,
         original=(folder / original).absolute() if original else None,
         entry=entry,
-        libraries=tuple("blas" if name.lower() == "blas" else name for name in libraries),
+        libraries=tuple(name.lower() if name.lower() in UNLINKED else name for name in libraries),
         sanitizers=sanitizers,
         compile_seconds=compile_seconds,
         parts=parts,
@@ -234,7 +234,7 @@ def assignment_text(assignment: Assignment) -> str:
 title = {quoted(assignment.title)}
 introduction = ""  # your own text for the handout, in Markdown
 {subject}
-libraries = []  # "blas" allows BLAS, LAPACK and cuBLAS; another name is linked as -lNAME
+libraries = []  # "blas" allows BLAS and its like, "python" Python too; others are linked as -lNAME
 sanitizers = true  # a race or another fault that they find makes a submission wrong
 compile_seconds = {assignment.compile_seconds}
 {"".join(map(part_text, assignment.parts))}"""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from polybench_report.text import counted, ratio_text, seconds_text
+from polybench_lab.report.text import counted, ratio_text, seconds_text
 
 from .assignment import Assignment
 from .feedback import baseline_text

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from polybench_report.command_line import BAD_USAGE, CANNOT_RUN, Parser, comma_list
-from polybench_report.text import UsageError, warn
+from polybench_lab.report.command_line import BAD_USAGE, CANNOT_RUN, Parser, comma_list
+from polybench_lab.report.text import UsageError, warn
 
 from .assignment import BACKENDS
 from .program import CannotRun

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from polybench_report.text import UsageError, counted, warn
+from polybench_lab.report.text import UsageError, counted, warn
 
 from . import program
 from .assignment import Assignment, Part
@@ -152,7 +152,7 @@ class Examination:
             *self._own_options(candidate),
         ]
         results = program.ask(["check", *options], SHARING)["results"]
-        allowed = {"", "cuda"} if part.backend == "cuda" else {"", "seq", "openmp"}
+        allowed = {"", "cuda"} if part.backend == "cuda" else {"", "seq", "openmp", "host"}
         if others := {result["backend"] for result in results} - allowed:
             record.status, record.is_explained = INCOMPLETE, True
             record.reason = f"it uses the back end {min(others)}, and not {part.backend}"

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from html import escape
 
-from polybench_report.text import counted, printable, ratio_text, seconds_text
+from polybench_lab.report.text import counted, printable, ratio_text, seconds_text
 
 from .assignment import STARTER, Assignment, Part
 from .marks import Grade, Mark, points_text

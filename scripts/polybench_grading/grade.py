@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from polybench_report.text import UsageError, counted, listed, warn
+from polybench_lab.report.text import UsageError, counted, listed, warn
 
 from . import program
 from .archives import Unreadable
@@ -67,6 +67,7 @@ def mark_for(sources: Sources, examination: Examination, starter: Program) -> Ma
     """Its record is filled in as the examination goes on."""
     part = examination.part
     paths = sources.candidates(part.backend == "cuda", examination.assignment.entry)
+    paths += sources.scripts(part.backend == "cuda", examination.assignment.python_functions)
     try:
         changed = [path for path in paths if not sources.is_unchanged(path, starter)]
         if changed:
@@ -105,7 +106,7 @@ def grades_for(
         plain = re.sub(r"\W+", "-", unicodedata.normalize("NFC", name))[:60].strip("-")
         folder = "students/" + unused(plain or "student", folders)
         alias = unused("S-" + digest_of(secret, submission.name, id)[:5].upper(), aliases)
-        sources = Sources(submission.entries)
+        sources = Sources(submission.entries, examinations[0].assignment.allows_python)
         marks = [mark_for(sources, *each) for each in zip(examinations, starters, strict=True)]
         grades.append(Grade(name, id, submission.is_late, alias, folder, marks))
     return grades

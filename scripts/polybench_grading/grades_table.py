@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from polybench_report.text import printable
+from polybench_lab.report.text import printable
 
 from .marks import Grade, Mark, points_text
 

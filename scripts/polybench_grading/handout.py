@@ -3,7 +3,7 @@
 from pathlib import Path
 from string import Template
 
-from polybench_report.text import UsageError
+from polybench_lab.report.text import UsageError
 
 from .assignment import Assignment, Part
 from .feedback import baseline_text
@@ -63,10 +63,13 @@ def task_text(assignment: Assignment) -> str:
 
 
 def libraries_text(assignment: Assignment) -> str:
-    others = ", ".join(name for name in assignment.libraries if name != "blas")
+    others = ", ".join(assignment.linked_libraries)
     text = f"You may use the standard library, OpenMP and the CUDA runtime{', and ' * bool(others)}"
-    may = "may also" if "blas" in assignment.libraries else "may not"
-    return f"{text}{others}. You {may} use BLAS, LAPACK or cuBLAS."
+    may = "may also" if assignment.allows_blas else "may not"
+    python = " You may hand in a file in Python instead: `polybench new` writes a start."
+    return (
+        f"{text}{others}. You {may} use BLAS, LAPACK or cuBLAS.{python * assignment.allows_python}"
+    )
 
 
 def readme_text(assignment: Assignment) -> str:

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
-from polybench_report.text import UsageError, warn
+from polybench_lab.report.text import UsageError, warn
 
 from .archives import WORK_FOLDER
 from .records import Record

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from polybench_report.text import UsageError
+from polybench_lab.report.text import UsageError
 
 Json = dict[str, Any]
 SOURCE_TREE = Path(__file__).resolve().parents[2]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from polybench_report.text import counted, settings_text
+from polybench_lab.report.text import counted, settings_text
 
 from .scale import Timing
 

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from polybench_report.text import UsageError, listed, printable, warn
+from polybench_lab.report.text import UsageError, listed, printable, warn
 
 from .submissions import Submission
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from polybench_report.text import UsageError, ratio_text, seconds_text, warn
+from polybench_lab.report.text import UsageError, ratio_text, seconds_text, warn
 
 from .assignment import Assignment, Part
 from .timing import Run, run_alone

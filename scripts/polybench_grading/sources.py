@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from polybench_report.text import listed
+from polybench_lab.report.text import listed
 
 from .archives import Entry, Unreadable, archive_ending, entries_inside
 
@@ -25,6 +25,7 @@ MOST_FILE_BYTES, MOST_BYTES, MOST_FILES, MOST_ARCHIVES = 1_000_000, 10_000_000, 
 
 INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*)(["<])([^"<>\n]+)[">]', re.MULTILINE)
 STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+GPU_ARRAYS = re.compile(r"""^ARRAYS\b.*?=\s*["'](cupy|numba|\w+: ?(cuda|gpu))""", re.M | re.I)
 #: Canvas and browsers number a file that comes again: gemm-1.cpp, gemm (1).cpp.
 COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))(?=\.\w+$)")
 
@@ -72,6 +73,8 @@ class Program:
 
     @property
     def fingerprint(self) -> str:
+        if self.ending == ".py":
+            return digest_of(*self.text.split())
         return digest_of(code_of(self.text), *sorted(map(code_of, self.headers.values())))
 
     def write(self, file: Path) -> Path:
@@ -82,9 +85,10 @@ class Program:
 
 
 class Sources:
-    """The C, C++ and CUDA files of one student, also from inside archives."""
+    """The source files of one student, also from inside archives."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], with_python: bool = False) -> None:
+        self._endings = SOURCE_ENDINGS + HEADER_ENDINGS + ((".py",) if with_python else ())
         self.texts: dict[str, str] = {}
         #: Why some files could not be read.
         self.troubles: list[str] = []
@@ -98,7 +102,7 @@ class Sources:
         for entry in entries:
             if may_open_archives and archive_ending(entry.name):
                 self._add(self._opened(entry), may_open_archives=False)
-            elif ending_of(entry.name) in SOURCE_ENDINGS + HEADER_ENDINGS:
+            elif ending_of(entry.name) in self._endings and "/site-packages/" not in entry.name:
                 self._read(entry)
 
     def _opened(self, archive: Entry) -> list[Entry]:
@@ -147,9 +151,32 @@ class Sources:
         ]
         return found[0] if len(found) == 1 else None
 
+    def _modules_beside(self, path: str) -> dict[str, str]:
+        """The judge shows a script those of them that it imports."""
+        return {
+            name: text
+            for other, text in self.texts.items()
+            if other != path
+            and posixpath.dirname(other) == posixpath.dirname(path)
+            and re.fullmatch(r"\w{1,100}\.py", name := posixpath.basename(other), re.ASCII)
+        }
+
+    def scripts(self, is_cuda: bool, functions: Iterable[str]) -> list[str]:
+        """The files in Python that have one of these functions, for that device."""
+        defines = re.compile(rf"^(def )?({'|'.join(map(re.escape, functions))})( =|\()", re.M)
+        return [
+            path
+            for path, text in self.texts.items()
+            if ending_of(path) == ".py"
+            and defines.search(text)
+            and bool(GPU_ARRAYS.search(text)) == is_cuda
+        ]
+
     def program_from(self, path: str) -> Program:
         """The files move into one folder, so the includes get new names."""
         ending = ending_of(path)
+        if ending == ".py":
+            return Program(path, ending, self.texts[path], self._modules_beside(path))
         if ending == ".c" and "POLYBENCH_VARIANT" in self.texts[path]:
             ending = ".cpp"
         companion_endings = {".c": (".c",), ".cu": SOURCE_ENDINGS}.get(ending, CPU_ENDINGS)

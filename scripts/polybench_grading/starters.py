@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from polybench_report.text import UsageError
+from polybench_lab.report.text import UsageError
 
 from . import program
 from .archives import Entry

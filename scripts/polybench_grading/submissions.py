@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from polybench_report.text import UsageError, listed, printable, warn
+from polybench_lab.report.text import UsageError, listed, printable, warn
 
 from .archives import Entry, Unreadable, archive_ending, entries_of_folder, entries_of_zip
 from .sources import SOURCE_ENDINGS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from polybench_report.text import UsageError, ratio_text, seconds_text
+from polybench_lab.report.text import UsageError, ratio_text, seconds_text
 
 from . import program
 from .assignment import STARTER, Assignment, Part

@@ -12,7 +12,7 @@ template <class T> struct Gemm {
 
 template <std::floating_point T> Gemm<T> define(Definition<T>& d) {
   const Index ni = d.size("NI"), nj = d.size("NJ"), nk = d.size("NK");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   auto A = d.in("A", ni, nk);
   auto B = d.in("B", nk, nj);
   auto C = d.in_out("C", ni, nj).typically(std::sqrt(nk + 2) / 2);

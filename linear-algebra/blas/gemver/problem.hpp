@@ -12,7 +12,7 @@ template <class T> struct Gemver {
 
 template <std::floating_point T> Gemver<T> define(Definition<T>& d) {
   const Index n = d.size("N");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   // Scaled so that the terms of each sum are of like size, and none can be left out unnoticed.
   const double root = std::sqrt(n);
   auto u1 = d.in("u1", n);

@@ -12,7 +12,7 @@ template <class T> struct Gesummv {
 
 template <std::floating_point T> Gesummv<T> define(Definition<T>& d) {
   const Index n = d.size("N");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   auto A = d.in("A", n, n);
   auto B = d.in("B", n, n);
   auto x = d.in("x", n);

@@ -13,7 +13,7 @@ template <class T> struct Symm {
 template <std::floating_point T> Symm<T> define(Definition<T>& d) {
   using namespace polybench;
   const Index m = d.size("M"), n = d.size("N");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   auto A = d.in("A", m, m).drawn(
       [](Draw cell) { return lower_triangle(cell) ? cell.uniform() : not_a_number; });
   auto B = d.in("B", m, n);

@@ -11,7 +11,7 @@ template <class T> struct Syrk {
 
 template <std::floating_point T> Syrk<T> define(Definition<T>& d) {
   const Index m = d.size("M"), n = d.size("N");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   auto A = d.in("A", n, m);
   // The diagonal sums squares, so it grows faster than the rest.
   auto C = d.in_out("C", n, n)

@@ -12,7 +12,7 @@ template <class T> struct Trmm {
 template <std::floating_point T> Trmm<T> define(Definition<T>& d) {
   using namespace polybench;
   const Index m = d.size("M"), n = d.size("N");
-  const T alpha = d.scalar(1.5, 1.1, 1.6);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6);
   auto A = d.in("A", m, m).drawn(
       [](Draw cell) { return below_diagonal(cell) ? cell.uniform() : not_a_number; });
   auto B = d.in_out("B", m, n).typically(std::sqrt((m + 5) / 8.0));

@@ -13,7 +13,7 @@ template <class T> struct TwoMm {
 
 template <std::floating_point T> TwoMm<T> define(Definition<T>& d) {
   const Index ni = d.size("NI"), nj = d.size("NJ"), nk = d.size("NK"), nl = d.size("NL");
-  const T alpha = d.scalar(1.5, 1.1, 1.6), beta = d.scalar(1.2, 0.7, 1.3);
+  const T alpha = d.scalar("alpha", 1.5, 1.1, 1.6), beta = d.scalar("beta", 1.2, 0.7, 1.3);
   // D starts about as large as the product, so that β matters.
   const double magnitude = std::sqrt(1.0 * nj * nk) / 3;
   auto A = d.in("A", ni, nk);

@@ -5,7 +5,8 @@ import io
 import warnings
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,13 +112,32 @@ def sections_of(study: Study, width: float | None = None) -> list[Section]:
     return [it for it in sections if it.findings or it.paragraphs or it.tables]
 
 
-def render(chart: Chart, formats: list[str]) -> tuple[dict[str, bytes], Image]:
-    files = {}
+class NotebookFigure(Figure):
+    """It shows in a notebook without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(stream := io.BytesIO(), format="png", dpi=200)
+        return stream.getvalue()
+
+
+@contextmanager
+def own_style() -> Iterator[None]:
     with matplotlib.style.context(["default", style.SETTINGS]), warnings.catch_warnings():
         # A name in a script that the font lacks shows as boxes; the tables have it right.
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure = Figure()
-        chart.draw(figure)
+        yield
+
+
+def drawn(chart: Chart) -> Figure:
+    with own_style():
+        chart.draw(figure := NotebookFigure())
+    return figure
+
+
+def render(chart: Chart, formats: list[str]) -> tuple[dict[str, bytes], Image]:
+    files = {}
+    with own_style():
+        figure = drawn(chart)
         # Left to savefig, this would cost one more drawing for each format.
         if layout := figure.get_layout_engine():
             layout.execute(figure)

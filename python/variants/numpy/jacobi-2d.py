@@ -1,0 +1,8 @@
+import numpy as np
+
+
+def jacobi_2d(steps: int, A: np.ndarray, B: np.ndarray) -> None:
+    for old, new in [(A, B), (B, A)] * steps:
+        new[1:-1, 1:-1] = 0.2 * (
+            old[1:-1, 1:-1] + old[1:-1, :-2] + old[1:-1, 2:] + old[2:, 1:-1] + old[:-2, 1:-1]
+        )
