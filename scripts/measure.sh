@@ -36,12 +36,11 @@ has_gpu() {
 
 gpu() {
   has_gpu || return 0
-  # The classic kernel as the reference would take longer than everything else together.
-  local quickly=(--reference "cublas,cuda,cuda-simple")
   measure gpu-medium "${dense[@]}" --type double,float --variant cuda,cublas --dataset MEDIUM --repeat 9
-  measure gpu-large --variant cuda-simple,cuda,cublas,opencl "${quickly[@]}" --dataset LARGE --repeat 5
-  measure gpu-large "${dense[@]}" --type float --variant cuda,cublas "${quickly[@]}" --dataset LARGE --repeat 5
-  measure gpu-huge --variant cuda,cublas "${quickly[@]}" --dataset HUGE --repeat 1
+  # The classic kernel as the reference would take longer than everything else together.
+  measure gpu-large --variant cuda-simple,cuda,cublas,opencl --reference openmp --dataset LARGE --repeat 5
+  measure gpu-large "${dense[@]}" --type float --variant cuda,cublas --reference openmp --dataset LARGE --repeat 5
+  measure gpu-huge --variant cuda,cublas --reference cublas,cuda,cuda-simple --dataset HUGE --repeat 1
 }
 
 shapes() {

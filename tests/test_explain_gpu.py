@@ -90,7 +90,7 @@ BOTTLENECKS = {
     "divergence": {
         DOT: (
             "{ double a = p.A[i][j]; if (x % 32 == i % 32) "
-            "for (int k = 0; k < 99; k++) a = a * (1 + 1e-300 * k); "
+            "for (int k = 0; k < 99; k++) a *= blockDim.x / 256.0; "
             "sum += a * p.x[j]; }" + HERE
         )
     },

@@ -122,7 +122,7 @@ Place KernelProfile::hottest(const std::string& column, const Test& test) const 
   return std::ranges::max_element(sums, {}, [](auto& it) { return it.second; })->first;
 }
 
-GpuProfile GpuProfile::of(Examination& examination, double measured_seconds) {
+GpuProfile GpuProfile::of(Examination& examination, std::optional<double> measured_seconds) {
   Examination::Probing probing;
   try {
     probing.preloaded = {probe_library("timeline.cu")};
@@ -136,7 +136,8 @@ GpuProfile GpuProfile::of(Examination& examination, double measured_seconds) {
   read_timeline(outcome.printed, profile);
   if (profile.traced_seconds <= 0) throw Unavailable("CUPTI saw nothing");
   put_longest_first(profile.timeline);
-  profile.seconds = std::max(measured_seconds, profile.busy_seconds);
+  profile.seconds = std::max(std::min(measured_seconds.value_or(0), profile.traced_seconds),
+                             profile.busy_seconds);
   for (TimeBudget::Phase& phase : profile.phases)
     phase.share = phase.seconds / profile.seconds;
   for (const Timeline::Work& work : profile.timeline.works)

@@ -46,7 +46,8 @@ struct GpuProfile {
   std::string why_no_counters;
 
   /// Throws `Unavailable` if not even the launches can be listed.
-  static GpuProfile of(Examination& examination, double measured_seconds);
+  /// Without a measured time, the GPU's idle time is left out.
+  static GpuProfile of(Examination& examination, std::optional<double> measured_seconds);
 
   /// Those whose names have one of these parts.
   Calls calls_like(std::initializer_list<std::string_view> parts) const;

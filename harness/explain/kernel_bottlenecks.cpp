@@ -63,7 +63,10 @@ class KernelInspector {
     const double blocks = kernel_.work.blocks;
     const double filled = std::min(blocks / multiprocessors(),
                                    blocks * warps_a_block() / (enough_warps * multiprocessors()));
-    if (filled > 0.4 || kernel_.highest_load() > 0.5) return;
+    // Many short launches are a loop on the host, which has a finding of its own.
+    const bool is_in_loop =
+        kernel_.work.count >= 10 && kernel_.work.seconds < 6e-6 * kernel_.work.count;
+    if (filled > 0.4 || kernel_.highest_load() > 0.5 || is_in_loop) return;
     add("small-grid", "There are too few threads to fill the GPU",
         fmt::format("a launch has {:.0f} blocks of {} threads. This GPU has {} multiprocessors, "
                     "and each needs about {:.0f} threads to hide the wait for memory.",

@@ -85,7 +85,7 @@ void find_gaps(const GpuProfile& profile, Findings& findings) {
          {},
          false,
          std::min(1.0, idle + 0.3)});
-  else if (launches >= many && by_launches >= 0.5)
+  else if (launches >= many && by_launches >= 1.0 / 3)
     findings.push_back(
         {"launch-overhead",
          "The launches are too many and too short",

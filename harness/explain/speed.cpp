@@ -71,8 +71,14 @@ bool examine_on_cpu(Examination& asked, bool is_tuned, Explanation& explanation)
 bool examine_on_gpu(Examination& asked, bool is_tuned, Explanation& explanation) try {
   const Outcome& outcome = explanation.result.outcome;
   const Timing& on_host = outcome.seconds.value();
-  const GpuProfile profile = GpuProfile::of(
-      asked, std::min(on_host.median, outcome.device_seconds.value_or(on_host).median));
+  std::optional measured =
+      std::min(on_host.median, outcome.device_seconds.value_or(on_host).median);
+  if (outcome.notes.contains(shared_note)) {
+    measured.reset();
+    explanation.not_tried.emplace_back(
+        "Another process used the GPU, so the gaps between the launches say nothing.");
+  }
+  const GpuProfile profile = GpuProfile::of(asked, measured);
   TimeBudget& budget = explanation.budget;
   budget.timeline = profile.timeline;
   budget.phases = profile.phases;

@@ -4,6 +4,41 @@
 #include "harness/support/text.hpp"
 
 namespace polybench {
+namespace {
+
+constexpr const char* why_unknown = "this GPU has no metric of this name: see ncu --query-metrics";
+
+/// Takes those that it has settled out of the map. One that ncu refuses stops all the others.
+void count_metrics(Judge& judge, const Subject& subject, std::map<std::string, Counter*>& left) {
+  std::string option = "--metrics=";
+  for (const auto& [metric, counter] : left)
+    option += (option.ends_with('=') ? "" : ",") + metric;
+  try {
+    // The caches stay as the run leaves them, since one launch may read what another has written.
+    const std::vector<ProfiledLaunch> launches =
+        profile_launches(judge, subject, NcuSession(), {"--cache-control=none", option});
+    for (const auto& [metric, counter] : left) {
+      double sum = 0;
+      for (const ProfiledLaunch& launch : launches)
+        sum += launch.metrics.contains(metric) ? launch.metrics.at(metric) : NAN;
+      counter->reason = std::isnan(sum) ? why_unknown : "";
+      if (!std::isnan(sum)) counter->threads = {std::llround(sum)};
+    }
+  } catch (const Unavailable& obstacle) {
+    for (const auto& [metric, counter] : left)
+      counter->reason = obstacle.what();
+    const auto refused = std::ranges::find_if(left, [&](const auto& entry) {
+      return has_part(obstacle.what(), {entry.first.substr(0, entry.first.find('.'))});
+    });
+    if (refused != left.end()) {
+      left.extract(refused).mapped()->reason = why_unknown;
+      return;
+    }
+  }
+  left.clear();
+}
+
+}  // namespace
 
 std::vector<ProfiledLaunch> profile_launches(Judge& judge, Subject subject, const NcuSession& ncu,
                                              const std::vector<std::string>& options) {
@@ -30,27 +65,9 @@ void count_on_gpu(Judge& judge, const Subject& subject, Outcome& outcome) {
     if (is_sum || name.find('.') == std::string::npos)
       by_metric[is_sum ? name : name + ".sum"] = &counter;
   }
-  if (by_metric.empty()) return;
-
-  std::vector<std::string> names;
-  names.reserve(by_metric.size());
-  for (const auto& [metric, counter] : by_metric)
-    names.push_back(metric);
   try {
-    // The caches stay as the run leaves them, since one launch may read what another has written.
-    const std::vector<ProfiledLaunch> launches = profile_launches(
-        judge, subject, NcuSession(), {"--cache-control=none", "--metrics=" + join(names, ",")});
-    for (const auto& [metric, counter] : by_metric) {
-      counter->reason = "this GPU has no metric of this name: see ncu --query-metrics";
-      if (!launches.front().metrics.contains(metric)) continue;
-      double sum = 0;
-      for (const ProfiledLaunch& launch : launches)
-        sum += launch.metrics.contains(metric) ? launch.metrics.at(metric) : 0;
-      *counter = {counter->event, {std::llround(sum)}, ""};
-    }
-  } catch (const Unavailable& obstacle) {
-    for (const auto& [metric, counter] : by_metric)
-      counter->reason = obstacle.what();
+    while (!by_metric.empty())
+      count_metrics(judge, subject, by_metric);
   } catch (const StepFailure& failure) {
     outcome = failure.outcome;
     outcome.reason.insert(0, "right when it was timed but not under counters: ");

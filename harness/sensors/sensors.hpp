@@ -14,12 +14,12 @@ namespace polybench {
 /// What no sensor tells is left out.
 struct Reading {
   std::optional<double> megahertz, top_megahertz, celsius, watts;
-  /// A counter that grows in steps, and may wrap round.
-  std::optional<double> joules;
   /// What holds the clock down.
   std::set<std::string> throttles;
   /// That compute on the device.
   unsigned processes = 0;
+  /// A counter that grows in steps, and may wrap round.
+  std::optional<double> joules = {};
 };
 
 /// Some figures are those since the call before.

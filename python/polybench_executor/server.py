@@ -86,9 +86,9 @@ class Server:
             f".frameworks.{self.description['framework']}", __package__
         )
         self.adapter: Adapter = module.Framework(self.gpu is not None, self.copy)
+        self.adapter.start()
 
     def load(self, _: str) -> None:
-        self.adapter.start()
         sys.meta_path.append(Helpers(self.description.all("helper")))
         loader = SourceFileLoader("polybench_variant", self.source)
         spec = spec_from_file_location(loader.name, self.source, loader=loader)

@@ -31,9 +31,22 @@ template <class T> __global__ void __launch_bounds__(threads) both_products(Atax
     if (const Index j = threadIdx.x + c * threads; j < p.A.cols()) atomicAdd(&p.y[j], y[c]);
 }
 
+// A row that is too long for the registers is read again, while it is still in the cache.
+template <class T> __global__ void long_row(Atax<T> p) {
+  const T* row = p.A[blockIdx.x];
+  T dot = 0;
+  for (Index j = threadIdx.x; j < p.A.cols(); j += threads)
+    dot += row[j] * p.x[j];
+  dot = cuda::block_sum(dot);
+  for (Index j = threadIdx.x; j < p.A.cols(); j += threads)
+    atomicAdd(&p.y[j], row[j] * dot);
+}
+
 template <class T> void atax(Atax<T> p, cuda::Context& gpu) {
-  if (p.A.cols() > Index{threads} * own) gpu.skip("a row does not fit in a block's registers");
   cudaMemsetAsync(p.y.data(), 0, p.A.cols() * sizeof(T));
-  both_products<<<gpu.resident_blocks(both_products<T>, threads), threads>>>(p);
+  if (p.A.cols() > Index{threads} * own)
+    long_row<<<p.A.rows(), threads>>>(p);
+  else
+    both_products<<<gpu.resident_blocks(both_products<T>, threads), threads>>>(p);
 }
 POLYBENCH_VARIANT(cuda, atax);
