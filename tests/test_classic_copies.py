@@ -229,9 +229,25 @@ def test_a_tool_s_output_runs_in_the_type_that_it_has_written_out(tmp_path):
     start, end = text.index("#pragma scop"), text.index("#pragma endscop")
     body = "__builtin_memset(y, 0, n * sizeof(float));" + BODY.split("y[j] = 0;")[1]
     body = body.replace("nx", "m").replace("ny", "n").replace("DATA_TYPE", "float")
-    [file] = write(tmp_path, {"tool.c": text[:start] + body + text[end:]})
+    (file := tmp_path / "tool.c").write_text(text[:start] + body + text[end:])
     found = results("run", "atax", *QUICK, "--variant", "tool", "--with", file)
     assert [(result["type"], result["status"]) for result in found] == [("float", "ok")]
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
+def test_the_extents_of_a_tool_s_copies_give_its_sizes_and_its_type(tmp_path):
+    text = (FOLDERS["trisolv"] / "trisolv.c").read_text()
+    start, end = text.index("#pragma scop"), text.index("#pragma endscop")
+    body = """DATA_TYPE* spare = 0;
+      float* on_gpu;
+      cudaMalloc((void**)&on_gpu, (2000) * (2000) * sizeof(float));
+      cudaMemcpy(on_gpu, L, (2000) * (2000) * sizeof(float), cudaMemcpyHostToDevice);
+      for (int c0 = 0; c0 <= 3998; c0++) step<<<1, 1>>>();\n"""
+    head = "__global__ void step() {}\n" + text[:start]
+    (file := tmp_path / "tool.cu").write_text(head + body + text[end:])
+    options = ["--dataset", "MINI", "--variant", "tool", "--with", file]
+    [result] = results("run", "trisolv", *options, status=77)
+    assert result["type"] == "float" and result["reason"].endswith("only at --size N=2000")
 
 
 def test_a_header_may_have_a_single_time_step(tmp_path):

@@ -71,9 +71,10 @@ Sizes baked_sizes(const Description& description, const Binding& binding,
       holds(code, "cudaMalloc") && !std::ranges::search(code, Tokens{")", "*", "sizeof"}).empty();
   likely.push_back(own_case(description, binding));
 
-  // Small numbers are also tile sizes, so the largest case that shows is the one.
+  // The extents of a copy are certain, while a bound may be twice a size. Small numbers are also
+  // tile sizes, so the largest case that shows is the one.
   Sizes best;
-  Index largest_sum = -1;
+  std::pair<bool, Index> best_rank = {false, -1};
   const auto consider = [&](const Sizes& guess, bool as_extents) {
     Sizes baked;
     Index sum = 0;
@@ -89,7 +90,8 @@ Sizes baked_sizes(const Description& description, const Binding& binding,
       }
       if (value) baked.emplace_back(size, *value);
     }
-    if (sum > largest_sum) std::tie(best, largest_sum) = std::pair(baked, sum);
+    if (const std::pair rank(as_extents && sum > 0, sum); rank > best_rank)
+      std::tie(best, best_rank) = std::pair(baked, rank);
   };
   consider({}, false);
   for (const Sizes& guess : likely) {

@@ -127,7 +127,7 @@ void ClassicCopy::bind(const Description& description, const Signature& signatur
   const ElementType other =
       type_ == ElementType::float32 ? ElementType::float64 : ElementType::float32;
   if (is_real(type_) && description.text.defines("SCALAR_VAL") && takes_size_of(other) &&
-      !takes_size_of(type_) && !holds(code, name_of(type_)))
+      !takes_size_of(type_) && (holds(code, "cudaMemcpy") || !holds(code, name_of(type_))))
     type_ = other;
 }
 
