@@ -10,10 +10,11 @@
 #
 #   scripts/measure.sh blas FOLDER     openmp beside blas again, for another build of OpenBLAS
 #   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
+#   scripts/measure.sh python FOLDER   every framework beside cuda and cublas
 #   scripts/measure.sh traffic FOLDER  what starpu sends and holds on up to nine ranks
 set -uo pipefail
 
-parts='all|gpu|shapes|cpu|ranks|figures|blas|polly|traffic'
+parts='all|gpu|shapes|cpu|ranks|figures|blas|polly|python|traffic'
 if (($# != 2)) || [[ ! $1 =~ ^($parts)$ ]]; then
   echo "usage: $0 $parts FOLDER" >&2
   exit 2
@@ -78,6 +79,12 @@ polly() {
     --cflags="-fopenmp -mllvm -polly -mllvm -polly-parallel -mllvm -polly-omp-backend=LLVM -mllvm -polly-vectorizer=stripmine"
 }
 
+frameworks() {
+  measure python gemm atax jacobi-2d --variant cuda,cublas,cupy,torch,jax,triton --reference openmp --repeat 5
+  measure python gemm atax --variant numpy,numba --reference openmp --repeat 5
+  measure python jacobi-2d --variant numpy,numba --reference openmp --repeat 1
+}
+
 ranks() {
   measure ranks gemm cholesky lu --variant openmp,starpu --reference blas --dataset EXTRALARGE --ranks 1,2 --repeat 15
 }
@@ -107,6 +114,7 @@ case $1 in
   figures) figures ;;
   blas) blas ;;
   polly) polly ;;
+  python) frameworks ;;
   traffic) traffic ;;
 esac
 exit "$status"

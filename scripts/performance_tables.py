@@ -199,6 +199,18 @@ def opencl() -> list[Row]:
     ]
 
 
+def frameworks() -> list[Row]:
+    runs, kernels = Runs("h100/python.json"), ["gemm", "atax", "jacobi-2d"]
+
+    def cell(kernel: str, variant: str) -> str:
+        result = runs.find(kernel, variant)
+        return duration(result["seconds"]["median"]) if result else ""
+
+    variants = ["cuda", "cublas", "cupy", "torch", "jax", "triton", "numpy", "numba"]
+    rows = ([f"`{name}`", *(cell(kernel, name) for kernel in kernels)] for name in variants)
+    return [["Variant", *kernels], *rows]
+
+
 def cpu_libraries() -> list[Row]:
     many, two = Runs("xeon-16/dense.json"), Runs("xeon-16/dense-two-cores.json")
     kernels = DENSE + FACTORISATIONS
@@ -281,6 +293,7 @@ def main() -> int:
         gpu_algebra,
         gpu_stencils,
         opencl,
+        frameworks,
         cpu_means,
         cpu_libraries,
         cpu_stencils,

@@ -85,8 +85,9 @@ fs::path examples_in(const std::string& framework) {
 std::vector<std::string> python_functions_of(const Kernel& kernel) {
   const std::string name = replaced(
       kernel.original() ? fs::path(kernel.name()).stem().string() : kernel.name(), "-", "_");
-  if (std::isdigit(static_cast<unsigned char>(name.front()))) return {kernel.classic_function()};
-  return {name, kernel.classic_function()};
+  if (std::isdigit(static_cast<unsigned char>(name.front())))
+    return {kernel.classic_function(), "kernel"};
+  return {name, kernel.classic_function(), "kernel"};
 }
 
 void describe_python(Variant& variant, const Kernel& kernel, const std::string& entry) {

@@ -111,10 +111,12 @@ std::string faults_text(const std::vector<Result>& results) {
 }
 
 std::string notes_text(const std::vector<Result>& results, const char* note, const char* title) {
+  const bool is_of_one_case = note == std::string_view(compilation_note);
   InOrder<std::set<std::string>> variants_by_note;
   for (const Result& result : results)
     if (const auto& notes = result.outcome.notes; notes.contains(note))
-      variants_by_note[notes.at(note)].insert(result.variant);
+      variants_by_note[notes.at(note)].insert(
+          is_of_one_case ? result.variant + " of " + result.kernel : result.variant);
   std::string text;
   for (const auto& [remark, variants] : variants_by_note.entries())
     text += fmt::format("  {}: {}\n", join({variants.begin(), variants.end()}), remark);

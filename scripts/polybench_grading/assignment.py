@@ -78,7 +78,7 @@ class Assignment:
     @property
     def python_functions(self) -> list[str]:
         name = self.name.lower().replace("-", "_")
-        return [self.entry or name, f"kernel_{name}"]
+        return [self.entry or name, f"kernel_{name}", "kernel"]
 
     @property
     def most_points(self) -> float:
