@@ -22,10 +22,11 @@ harness: $(BUILD)/polybench $(BUILD)/executor.so $(BACKENDS:%=$(BUILD)/backends/
 unit-tests: $(BUILD)/unit-tests
 
 # Only code that walks over arrays, parses files or runs under the clock repays the optimiser's time.
+# The parsers gain little from -O2, which takes a third longer.
 OPTIMISED := $(patsubst %,$(BUILD)/harness/%.o,check+executor+ranks results toml)
 sources_of_unit = $(sort $(wildcard $(patsubst %,$(@D:$(BUILD)/%=%)/%/*.cpp,$(subst +, ,$(basename $(@F))))))
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private COMMAND = $(CXX) $(HARNESS_FLAGS) \
-  $(MODULE_FLAGS) $(if $(filter $(OPTIMISED),$@),-O2) -c
+  $(MODULE_FLAGS) $(if $(filter $(OPTIMISED),$@),$(if $(findstring executor,$(@F)),-O2,-O1)) -c
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): private IDENTITY = $(CXX_IDENTITY)
 $(HARNESS_OBJECTS) $(TEST_OBJECTS): $$(sources_of_unit) $$(if_command_changed)
 	@mkdir -p $(@D) && printf '#include "%s"\n' $(sources_of_unit) >$(@:.o=.cpp)

@@ -14,6 +14,8 @@ constexpr double sampling_seconds = 0.6;
 constexpr double slow_run_seconds = 0.02;
 // On the CPU, set-up is lost in a first run this long, and more runs would try the user's patience.
 constexpr double long_run_seconds = 2;
+// The two clocks differ by one launch, which is nothing in a run this long.
+constexpr double one_clock_seconds = 0.1;
 // A GPU's executor takes long to start, so it gets a second block only if the first was this wide.
 constexpr double unsteady_spread = 0.05;
 
@@ -139,6 +141,11 @@ void Measurement::sample(ExecutorHandle& executor) {
     }
     series.end_block();
     note_disturbances();
+    if (clock == Clock::host && series.progress() > 0 &&
+        series.timing().median > one_clock_seconds && series_.erase(Clock::device)) {
+      may_extend_ = false;
+      break;
+    }
   }
 
   if (is_sampled() && std::exchange(may_extend_, false) &&
@@ -197,7 +204,7 @@ Outcome Measurement::outcome() const {
       subject_.needs_managed_memory() ? MemoryMode::managed : request_.method.memory)];
   outcome.copy_in_seconds = summarize(transfers_->in);
   outcome.copy_out_seconds = summarize(transfers_->out);
-  const Timing device = is_long_ ? host : series_.at(Clock::device).timing();
+  const Timing device = series_.contains(Clock::device) ? series_.at(Clock::device).timing() : host;
   // Work on a stream that the device's clock does not wait for must not look free.
   const bool has_missed_work = device.median + blind_seconds_ < 0.75 * host.median;
   outcome.device_seconds = has_missed_work ? host : device;
