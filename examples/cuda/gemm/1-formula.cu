@@ -16,7 +16,8 @@ template <class T> __global__ void multiply(Gemm<T> p) {
 
 template <class T> void gemm(Gemm<T> p) {
   constexpr unsigned most_blocks_in_y = 65535;
-  const dim3 grid(cuda::blocks(p.C.rows(), 32), min(cuda::blocks(p.C.cols(), 8), most_blocks_in_y));
+  const dim3 grid(cuda::blocks(p.C.rows(), 32),
+                  std::min(cuda::blocks(p.C.cols(), 8), most_blocks_in_y));
   multiply<<<grid, dim3(32, 8)>>>(p);
 }
 POLYBENCH_VARIANT(cuda, gemm);
