@@ -8,7 +8,7 @@
 //   phase SECONDS NAME                      the GPU's time on what was launched in it
 //   refused REASON
 #include <cuda_runtime.h>
-#include <cupti.h>
+#include <cupti_activity.h>
 
 #include <algorithm>
 #include <cstdio>
