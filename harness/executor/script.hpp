@@ -3,8 +3,10 @@
 //
 //   open THREADS DEVICE     inside the sandbox, before the back end is loaded
 //   load
-//   prepare LINES           "input" or "output" NAME TYPE ADDRESS EXTENT..., "size" or "scalar"
-//   NAME VALUE bind                    before each run, outside the clock inspect
+//   prepare LINES           "input" or "output" NAME TYPE ADDRESS EXTENT...
+//                           "size" or "scalar" NAME VALUE
+//   bind                    before each run, outside the clock
+//   inspect
 //
 // It answers through `polybench_tell`, with "failed", "skipped", "wrong" or the name of a note.
 #pragma once

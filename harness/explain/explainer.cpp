@@ -161,7 +161,7 @@ class Explainer {
     else if (cases.front()->is_on_cpu())
       run_sanitizers(cases, explanation_);
     else
-      run_gpu_sanitizers({cases.data(), 1}, explanation_);
+      run_gpu_sanitizers(*cases.front(), explanation_);
   }
 
   void add_verdict() {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/explain/sanitizer_report.hpp"
 #include "harness/probes/probe.h"
 #include "harness/support/text.hpp"
 
@@ -63,17 +64,15 @@ bool is_inside_library(const std::vector<std::string>& report) {
 /// "element 42 of x, which has 42", if the nearest allocation is one of the problem's arrays.
 std::string element_text(const std::string& report, const std::string& printed,
                          const Problem& problem) {
-  const auto address_in = [](const std::string& text, std::string_view words) {
-    return std::strtoll(after(text, words).c_str(), nullptr, 16);
-  };
-  const long long nearest = address_in(report, "nearest allocation at ");
-  const long long address = address_in(report, "Address ") + address_in(report, "Access to ") +
-                            address_in(report, "Access at ");
+  const Address nearest = address_after(report, "nearest allocation at ");
+  const Address address = address_after(report, "Address ") + address_after(report, "Access to ") +
+                          address_after(report, "Access at ");
   for (const Array& array : problem.arrays)
-    if (nearest != 0 && nearest == address_in(printed, PROBE_MARK "array " + array.name + " "))
-      return fmt::format(" That is element {} of {}, which has {}.",
-                         (address - nearest) / static_cast<Index>(size_of(array.type)), array.name,
-                         array.size());
+    if (nearest != 0 && nearest == address_after(printed, PROBE_MARK "array " + array.name + " "))
+      return fmt::format(
+          " That is element {} of {}, which has {}.",
+          static_cast<Index>(address - nearest) / static_cast<Index>(size_of(array.type)),
+          array.name, array.size());
   return "";
 }
 
@@ -117,7 +116,7 @@ std::vector<Finding> findings_in_gpu_reports(const std::string& printed, const s
   return findings;
 }
 
-void run_gpu_sanitizers(std::span<Examination* const> cases, Explanation& explanation) {
+void run_gpu_sanitizers(Examination& examination, Explanation& explanation) {
   const std::string program = cuda_tool("compute-sanitizer");
   if (program.empty()) {
     explanation.not_tried.emplace_back(
@@ -126,36 +125,32 @@ void run_gpu_sanitizers(std::span<Examination* const> cases, Explanation& explan
   }
   // A call that fails is no fault as long as the program deals with it.
   const bool has_fault = explanation.result.outcome.is_fault();
-  std::vector<std::string> sizes;
-  for (Examination* examination : cases) {
-    sizes.push_back(sizes_text(examination->batch().cases.front().sizes));
-    for (const std::string tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
-      Examination::Probing probing{{probe_library("array_list.cpp")}};
-      probing.guard_zones = false;
-      probing.tool = {program, "--tool=" + tool, "--target-processes=all", "--print-limit=200",
-                      "--show-backtrace=device"};
-      if (tool == "memcheck")
-        probing.tool.insert(probing.tool.end(),
-                            {"--padding=1024", has_fault ? "--report-api-errors=explicit"
-                                                         : "--report-api-errors=no"});
-      const Outcome outcome = examination->observe(examination->variant(), probing);
-      for (const Finding& finding :
-           findings_in_gpu_reports(outcome.printed, explanation.source, examination->problem()))
-        explanation.findings.emplace_back(finding).evidence +=
-            " The sizes were " + sizes.back() + ".";
-      if (!explanation.findings.empty()) return;
-      if (outcome.status == Status::ok || outcome.status == Status::wrong) continue;
-      if (explanation.result.outcome.status == Status::failed) return;
-      const std::string error = split(after(outcome.printed, "= Error: "), '\n').front();
-      return explanation.not_tried.push_back(
-          fmt::format("compute-sanitizer's {} did not get to the end of the run ({}).", tool,
-                      error.empty() ? outcome.reason : error));
-    }
+  const std::string sizes = sizes_text(examination.batch().cases.front().sizes);
+  Examination::Probing probing{{probe_library("array_list.cpp")}};
+  probing.guard_zones = false;
+  for (const std::string tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
+    probing.tool = {program, "--tool=" + tool, "--target-processes=all", "--print-limit=200",
+                    "--show-backtrace=device"};
+    if (tool == "memcheck")
+      probing.tool.insert(probing.tool.end(),
+                          {"--padding=1024",
+                           has_fault ? "--report-api-errors=explicit" : "--report-api-errors=no"});
+    const Outcome outcome = examination.observe(examination.variant(), probing);
+    for (const Finding& finding :
+         findings_in_gpu_reports(outcome.printed, explanation.source, examination.problem()))
+      explanation.findings.emplace_back(finding).evidence += " The sizes were " + sizes + ".";
+    if (!explanation.findings.empty()) return;
+    if (outcome.status == Status::ok || outcome.status == Status::wrong) continue;
+    if (explanation.result.outcome.status == Status::failed) return;
+    const std::string error = split(after(outcome.printed, "= Error: "), '\n').front();
+    return explanation.not_tried.push_back(
+        fmt::format("compute-sanitizer's {} did not get to the end of the run ({}).", tool,
+                    error.empty() ? outcome.reason : error));
   }
   explanation.passed.push_back(
       "compute-sanitizer saw no bad access, no race on shared memory, no unset memory and no "
       "misused barrier at " +
-      join(sizes, " and at ") + ".");
+      sizes + ".");
 }
 
 }  // namespace polybench

@@ -8,7 +8,7 @@ namespace polybench {
 std::vector<Finding> findings_in_gpu_reports(const std::string& printed, const std::string& source,
                                              const Problem& problem);
 
-/// Runs the cases, which must be small, under compute-sanitizer's tools, until one finds something.
-void run_gpu_sanitizers(std::span<Examination* const> cases, Explanation& explanation);
+/// Runs the case, which must be small, under compute-sanitizer's tools, until one finds something.
+void run_gpu_sanitizers(Examination& examination, Explanation& explanation);
 
 }  // namespace polybench

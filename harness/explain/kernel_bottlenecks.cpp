@@ -100,8 +100,7 @@ class KernelInspector {
         fmt::format("an instruction runs for only {:.1f} of a warp's 32 threads on average.",
                     threads),
         "Give neighbouring threads the same kind of work, so that a condition or a loop's length "
-        "is "
-        "the same for a whole warp.",
+        "is the same for a whole warp.",
         kernel_.hottest(KernelProfile::executed, is_sparse), 1 - threads / warp_size);
   }
 
@@ -167,8 +166,7 @@ class KernelInspector {
     if (loads == shared)
       add("shared-loads", "Loads from shared memory are the limit", evidence,
           "Let each thread compute several neighbouring results, and keep the values that they "
-          "have "
-          "in common in registers.",
+          "have in common in registers.",
           line_of({"LDS"}), 0.6 * load);
     else
       add("global-loads", "Each value is loaded from global memory by many threads", evidence,
@@ -211,8 +209,7 @@ class KernelInspector {
       add("barriers", "Warps wait for each other at __syncthreads",
           fmt::format("warps spend {} of their time at a barrier.", percent(share)),
           "Give all threads work between two barriers, and more of it. Within a warp, shuffles "
-          "need "
-          "no barrier.",
+          "need no barrier.",
           kernel_.hottest("stall_barrier"), 0.8 * share);
 
     const double possible = kernel_.metric("sm__maximum_warps_per_active_cycle_pct") / 100;
@@ -271,8 +268,7 @@ void find_refetching(const GpuProfile& profile, const Problem& problem, Findings
            "{:.1f} times the {} that must be read and written.",
            bytes_text(bytes), ratio, bytes_text(problem.compulsory_bytes)),
        "Do more with the data while a block holds it in shared memory or registers: join two "
-       "kernels "
-       "that read the same array, or take a tile through several time steps.",
+       "kernels that read the same array, or take a tile through several time steps.",
        profile.kernels.front().hottest(KernelProfile::samples), false, weight * (1 - 1 / ratio)});
 }
 

@@ -53,8 +53,7 @@ void find_allocations(const GpuProfile& profile, Findings& findings) {
        fmt::format("{:.0f} calls such as cudaMalloc and cudaFree take {} of the run.", calls.count,
                    percent(share)),
        "Allocate one piece for all arrays, outside any loop. A variant can take scratch memory "
-       "from "
-       "its context, which costs no time.",
+       "from its context, which costs no time.",
        {},
        false,
        share});

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/catalog/source_places.hpp"
 #include "harness/probes/probe.h"
 #include "harness/support/text.hpp"
 
@@ -13,10 +12,6 @@ namespace {
 
 bool has(const std::string& text, std::string_view words) {
   return text.find(words) != std::string::npos;
-}
-
-Address address_after(const std::string& text, std::string_view words) {
-  return std::strtoull(after(text, words).c_str(), nullptr, 16);
 }
 
 /// A line of a report, with the stack below it.
@@ -175,6 +170,10 @@ class ReportReader {
 };
 
 }  // namespace
+
+Address address_after(const std::string& text, std::string_view words) {
+  return std::strtoull(after(text, words).c_str(), nullptr, 16);
+}
 
 std::vector<Finding> findings_in_reports(const std::string& printed, const Variant& build,
                                          const Problem& problem) {

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "harness/catalog/catalog.hpp"
+#include "harness/catalog/source_places.hpp"
 #include "harness/explain/explanation.hpp"
 
 namespace polybench {
+
+/// The hexadecimal number that follows `words` in a report, or 0.
+Address address_after(const std::string& text, std::string_view words);
 
 /// The options under which the reports have the form that is read here. A confined sanitizer
 /// cannot find the lines itself.

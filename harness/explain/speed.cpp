@@ -34,8 +34,7 @@ bool examine_on_cpu(Examination& asked, bool is_tuned, Explanation& explanation)
   if (derived_figures(explanation.result.outcome.counters).empty())
     explanation.not_tried.emplace_back(
         "The CPU's counters of caches and branches cannot be read here. `polybench list "
-        "--counters` "
-        "shows those that can.");
+        "--counters` shows those that can.");
   const Profile profile = Profile::of(asked);
   TimeBudget& budget = explanation.budget;
   budget.phases = profile.phases;

@@ -83,8 +83,7 @@ constexpr Diagnosis global_race = {
     "global-race", "The same inputs give different results, as they do with a race",
     "Look for an element that several threads write, or that one block writes while another reads "
     "it. Add to it with atomicAdd, or give it one owner. Only the end of a launch makes blocks "
-    "wait "
-    "for each other."};
+    "wait for each other."};
 
 Diagnosis diagnosis_of(const Result& result) {
   const Outcome& outcome = result.outcome;
