@@ -5,7 +5,7 @@ RUN_COMMAND = make/run_and_report.sh '$(BUILD)'
 include make/goals.mk
 
 .DEFAULT_GOAL := build
-.PHONY: all install package deps test test-full lint format clean help
+.PHONY: all install package deps offload test test-full lint format clean help
 
 all:
 	+@$(BUILD_RULES) everything
@@ -25,7 +25,10 @@ package:
 deps:
 	@make/deps.sh '$(BUILD)' $(if $(filter test test-full lint format,$(MAKECMDGOALS)),test) \
 	  $(if $(filter test-full,$(MAKECMDGOALS)),full) $(if $(filter lint format,$(MAKECMDGOALS)),lint) \
-	  $(filter package,$(MAKECMDGOALS))
+	  $(filter package offload,$(MAKECMDGOALS))
+
+# `make deps offload` also installs the compilers that this build looks for.
+offload: build
 
 test test-full:
 	+@$(BUILD_RULES) runnable unit-tests

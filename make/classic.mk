@@ -28,8 +28,11 @@ LINK_FLAGS := -cudart shared -Xlinker -z,muldefs $(subst --no-undefined$(comma),
 else
 for_host = $1
 IS_C := $(filter %.c,$(SOURCE))
-COMPILER := $(if $(IS_C),$(CC),$(CXX))
-COMMAND = $(COMPILER) $(CLASSIC_FLAGS) $(OPENMP_FLAG) $(if $(IS_C),$(USER_CFLAGS),$(USER_CXXFLAGS)) $(MACROS)
+COMPILER := $(or $(firstword $(OFFLOAD_COMPILER)),$(if $(IS_C),$(CC),$(CXX)))
+# Only the module needs code for the device.
+OFFLOAD_FLAGS = $(if $(filter %.so,$(MAKECMDGOALS)),$(wordlist 2,99,$(OFFLOAD_COMPILER)),\
+  $(filter -fopenmp -fopenacc -noswitcherror,$(OFFLOAD_COMPILER)))
+COMMAND = $(COMPILER) $(OFFLOAD_FLAGS) $(CLASSIC_FLAGS) $(OPENMP_FLAG) $(if $(IS_C),$(USER_CFLAGS),$(USER_CXXFLAGS)) $(MACROS)
 IDENTITY := $(call identity_of,$(COMPILER))
 IS_CLANG := $(findstring clang,$(shell $(COMPILER) --version 2>/dev/null))
 PROGRAM_FLAGS += -x $(if $(IS_C),c,c++) -iquote $(BESIDE) $(if $(IS_CLANG),-Wno-unused-command-line-argument)
@@ -80,6 +83,7 @@ $(SOURCE).so: $(SOURCE) $(LIBRARY_OBJECT) $$(if_command_changed)
 	$(begin)
 	$(COMPILE) $(call for_host,$(MODULE_FLAGS)) $(DEPENDENCY_FLAGS) -DPOLYBENCH_SOURCE='"$<"' \
 	  -DPOLYBENCH_TYPE=$(ELEMENT_TYPE) -DPOLYBENCH_TYPES=POLYBENCH_MANIFEST_$(TYPE_NAME) \
+	  $(if $(OFFLOAD),$(call offload_module_flags,$(OFFLOAD),$(LANGUAGE_OF_SOURCE))) \
 	  -DPOLYBENCH_BACKEND='"$(or $(BACKEND),$(classic_backend))"' -c harness/module/copy_module.c -o $@.o
 	$(CONFINE) $(COMMAND) -shared $@.o $(LIBRARY_OBJECT) -o $@ $(LINK_FLAGS) && rm $@.o
 	$(finish)

@@ -1,6 +1,7 @@
 # How each kind of file is compiled, for build.mk and for module.mk.
 include make/user_flags.mk
 include make/detect.mk
+include make/offload.mk
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -20,7 +21,7 @@ VARIANT_NVCCFLAGS := -std=c++20 -O3 -lineinfo --expt-relaxed-constexpr \
   $(foreach arch,$(CUDA_ARCHS),-gencode=arch=compute_$(arch),code=[sm_$(arch),compute_$(arch)])
 
 # The back end borrows the OpenMP runtime of the variant, which must therefore bring one.
-CXX_MODULE = $(CXX) $(VARIANT_CXXFLAGS) $(WARNINGS) $(MODULE_FLAGS) -I. -Iutilities $(call blas_or_mkl,INCLUDES) \
+CXX_MODULE_FLAGS = $(VARIANT_CXXFLAGS) $(WARNINGS) $(MODULE_FLAGS) -I. -Iutilities $(call blas_or_mkl,INCLUDES) \
   $(USER_CXXFLAGS) -shared
 CXX_MODULE_LIBRARIES = $(LIBRARY_OBJECT) -Wl,--as-needed $(call blas_or_mkl,LIBRARIES) -Wl,--no-as-needed \
   $(if $(SANITIZE),,-Wl,--no-undefined)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [slurm] [ports] [lint] [package]
+# Installs what is missing, on Debian or Ubuntu:  deps.sh BUILD_FOLDER [test] [full] [slurm] [ports] [offload] [lint] [package]
 # Without root, the libraries that the harness cannot do without are unpacked into the build folder.
 set -euo pipefail
 
@@ -14,7 +14,7 @@ optional+=(ocl-icd-opencl-dev opencl-clhpp-headers python3 python3-venv)
 python_lists=(make/requirements-report.txt)
 if [[ $wanted == *" test "* ]]; then
   libraries+=(libgtest-dev)
-  optional+=(papi-tools clang-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin pocl-opencl-icd)
+  optional+=(papi-tools clang-19 clang-tools-19 libomp-19-dev libstarpu-dev libopenmpi-dev openmpi-bin pocl-opencl-icd)
   optional+=(cmake dpkg-dev lld-19 wasi-libc libclang-rt-19-dev-wasm32)
   # On Ubuntu these would bring a snap, which cannot open the tests' files.
   if grep -qsx ID=debian /etc/os-release; then optional+=(chromium chromium-driver); fi
@@ -30,6 +30,9 @@ fi
 # Not for every tester, since these packages start services.
 if [[ $wanted == *" full "* || $wanted == *" slurm "* ]]; then
   optional+=(slurmctld slurmd slurm-client munge)
+fi
+if [[ $wanted == *" offload "* || $wanted == *" ports "* ]]; then
+  optional+=(gcc-offload-nvptx clang-19 clang-tools-19 libomp-19-dev)
 fi
 if [[ $wanted == *" package "* ]]; then
   tools+=(dpkg-dev)

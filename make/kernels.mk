@@ -6,7 +6,12 @@ is_chosen = $(if $(CHOSEN_VARIANTS),$(filter $(CHOSEN_VARIANTS) $(subst $(comma)
 # Make cannot spell a name such as "mine (2).cpp". The harness compiles those by itself.
 PLAIN_SOURCES := $(shell printf '%s\n' $(FOLDERS:%=%/*.cu) $(FOLDERS:%=%/*.cpp) | LC_ALL=C grep -x '[-A-Za-z0-9_./]*')
 VARIANT_SOURCES := $(foreach file,$(PLAIN_SOURCES),$(if $(call is_chosen,$(file)),$(file)))
+with_directive = $(shell grep -lsE '^\s*$(hash)\s*pragma\s+$1\b' $(filter %.cpp,$(VARIANT_SOURCES)) /dev/null)
+WITH_TARGET := $(call with_directive,omp\s+target)
+WITH_ACC := $(call with_directive,acc)
+offload_model = $(if $(filter $1,$(WITH_TARGET)),openmp-target,$(if $(filter $1,$(WITH_ACC)),openacc))
 why_not = $(strip $(or \
+  $(if $(call offload_model,$1),$(call why_no_offload,$(call offload_model,$1),c++)),\
   $(if $(filter %.cu,$1),$(WHY_NO_CUDA_BUILD)),\
   $(if $(filter %/cuda.cu,$1),$(WHY_NO_TUNED_CUDA)),\
   $(if $(filter %/cublas.cu,$1),$(WHY_NO_CUBLAS)),\
@@ -32,7 +37,12 @@ COMPILE_VARIANT := $(if $(and $(BUILDING_TO_RUN),$(filter runnable,$(MAKECMDGOAL
 skip_module = @mkdir -p $(@D) && rm -f $@ $@.failed && printf '%s\n' $(call quote,$1) >$@.skipped
 $(VARIANT_MODULES): $(BUILD)/%.so: % $$(call device_code,$$*) $$(if_command_changed) \
     | $(LIBRARY_OBJECT) $$(call optional_backend,$$*)
-	$(if $(call why_no_backend,$<),$(call skip_module,$(call why_no_backend,$<)),$(call $(COMPILE_VARIANT),$<))
+	$(if $(call why_no_backend,$<),$(call skip_module,$(call why_no_backend,$<)),\
+	  $(call $(if $(OPTIONAL_PART),compile,$(COMPILE_VARIANT)),$<))
+
+# An offloading compiler may be installed and still not work.
+$(foreach file,$(call is_built_in_offload,$(if $(filter runnable,$(MAKECMDGOALS)),$(VARIANT_SOURCES))),\
+  $(BUILD)/$(file).so): private OPTIONAL_PART = $(model_of_target)
 
 $(SKIP_NOTES): $(BUILD)/%.so.skipped: FORCE
 	$(call skip,$(call why_not,$*))

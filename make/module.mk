@@ -1,12 +1,12 @@
 # Builds one product of SOURCE, which is a copy of a user's file, for the running harness. That of a
 # variant for the kernel in KERNEL_FOLDER is the module SOURCE.so. classic.mk has those of a classic
 # program. CONFINER is the program that confines the compiler, if it is to be, and HIDDEN is what --hide names.
-# The harness watches the headers, by content and not by date.
+# OFFLOAD is the model of its offload directives, if it has any. The harness watches the headers, by content and not by date.
 
 # A classic program is built several times over, so the search for what it cannot use is left out.
 ifneq ($(ELEMENT_TYPE),)
 package_flags :=
-ifneq ($(suffix $(SOURCE)),.cu)
+ifeq ($(filter %.cu,$(SOURCE))$(OFFLOAD),)
 NVCC :=
 GPU_ARCHS :=
 endif
@@ -22,7 +22,11 @@ ifneq ($(findstring blas,$(HIDDEN)),)
 blas_or_mkl :=
 WHY_NO_CUBLAS := it is hidden
 endif
-WHY_NOT := $(if $(filter %.cu,$(SOURCE)),$(WHY_NO_CUDA),$(or $(if $(call uses_starpu,$(SOURCE)),$(WHY_NO_STARPU)),\
+offload_model = $(OFFLOAD)
+LANGUAGE_OF_SOURCE := $(if $(filter %.c,$(SOURCE)),c,c++)
+OFFLOAD_COMPILER := $(if $(OFFLOAD),$(call offload_compiler,$(OFFLOAD),$(LANGUAGE_OF_SOURCE)))
+WHY_NOT := $(if $(filter %.cu,$(SOURCE)),$(WHY_NO_CUDA),$(or $(call missing_in,$(OFFLOAD_COMPILER)),\
+  $(if $(call uses_starpu,$(SOURCE)),$(WHY_NO_STARPU)),\
   $(if $(call uses_mkl,$(SOURCE)),$(WHY_NO_MKL))))
 
 ifneq ($(WHY_NOT),)

@@ -9,5 +9,6 @@ endif
 
 # $1: a variant's source
 optional_backend = $(patsubst %,$(BUILD)/backends/%.so,$(filter $(OPTIONAL_BACKENDS),\
-  $(if $(filter %.cu,$1),cuda,$(if $(filter %/opencl.cpp,$1),opencl,$(if $(call uses_starpu,$1),starpu)))))
+  $(if $(filter %.cu,$1)$(call offload_model,$1),cuda,\
+  $(if $(filter %/opencl.cpp,$1),opencl,$(if $(call uses_starpu,$1),starpu)))))
 why_no_backend = $(strip $(foreach backend,$(call optional_backend,$1),$(file <$(backend).skipped)))

@@ -21,7 +21,7 @@ mkdir "$draft/build"
 copy() { tar -C "$1" -cf - --exclude={__pycache__,'*.d'} "${@:3}" | tar -C "$2" -xf - --no-same-owner; }
 
 # Users' files are compiled against the same sources, by the same rules, as in a checkout.
-copy . "$draft" make harness/{api,module,probes} openmp cuda opencl starpu toolchains utilities python \
+copy . "$draft" make harness/{api,module,probes} openmp cuda opencl offload starpu toolchains utilities python \
   scripts/{__main__.py,polybench_grading}
 for problem in */*/problem.hpp */*/*/problem.hpp; do
   folder=${problem%/*}

@@ -9,12 +9,13 @@ trap 'rm -rf "$work"' EXIT
 packaging/install.sh "$build" "$work/root/usr" --without-python
 mv "$work/root/usr/share/doc/polybench/"{LICENSE,copyright}
 
-# CUDA, MKL and StarPU are not required: a variant whose libraries are missing is skipped.
+# CUDA, MKL, StarPU and offloading are not required: a variant whose libraries are missing is skipped.
 # The CUDA toolkit's own libOpenCL can hide the system's, and may belong to no package.
 mkdir "$work/debian" "$work/root/DEBIAN"
 touch "$work/debian/control"
 libraries=$(cd "$work" && find root/usr/lib/polybench/build -type f \( -name '*.so' -o -name 'polybench' \
-  -o -name 'polybench-gbench' \) ! -name '*.cu.so' ! -name cuda.so ! -name 'starpu*' ! -name 'mkl*' -print0 |
+  -o -name 'polybench-gbench' \) ! -name '*.cu.so' ! -name cuda.so ! -name 'starpu*' ! -name 'mkl*' \
+  ! -name 'openmp-target*' ! -name 'openacc*' -print0 |
   xargs -0 dpkg-shlibdeps --warnings=0 --ignore-missing-info -O | sed 's/^shlibs:Depends=//; s/libopenblas0,/libopenblas0-openmp,/')
 
 cat >"$work/root/DEBIAN/control" <<END

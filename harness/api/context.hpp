@@ -2,6 +2,7 @@
 // up in it is handed back at no cost in the later runs, in the order of the calls.
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 
 #include "harness/api/element_type.hpp"
@@ -29,6 +30,9 @@ class Workspace {
   /// On ranks: those of the problem's matrix whose view has this address.
   virtual OwnTiles tiles(const void* matrix) const = 0;
   [[noreturn]] virtual void skip(const char* reason) = 0;
+  /// What has been allocated on the back end for this case, in the order of allocation.
+  virtual Index array_count() const = 0;
+  virtual Vector<std::byte> array(Index number) const = 0;
 
  protected:
   ~Workspace() = default;

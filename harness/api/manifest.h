@@ -27,6 +27,17 @@ struct polybench_manifest {
                  section(POLYBENCH_MANIFEST_SECTION))) static const struct polybench_manifest \
       polybench_module_manifest = {POLYBENCH_MODULE_VERSION, types, classic, backend}
 
+/* A module with offload directives also has this record, from offload/module.h. */
+#define POLYBENCH_OFFLOAD_SECTION "polybench_offload"
+#define POLYBENCH_OFFLOAD_RESIDENT 1
+#define POLYBENCH_OFFLOAD_COPIED_ON_HOST 2
+
+struct polybench_offload {
+  unsigned arrays; /* one of the two above, or 0 */
+  char model[20];
+  char why_on_host[400];
+};
+
 #define POLYBENCH_EXPORT __attribute__((visibility("default")))
 
 #endif

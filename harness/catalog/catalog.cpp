@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/catalog/offload.hpp"
 #include "harness/catalog/python_variant.hpp"
 #include "harness/classic/original_study.hpp"
 #include "harness/results/columns.hpp"
@@ -46,7 +47,10 @@ bool is_yardstick(const std::string& name) {
 
 auto display_order(const Variant& variant) {
   const int rank = variant.name.ends_with("-simple") ? 0 : is_yardstick(variant.name) ? 2 : 1;
-  const int place = variant.name == "opencl" ? 2 : variant.source.extension() == ".cu";
+  const int place = variant.name == "opencl"              ? 4
+                    : variant.source.extension() == ".cu" ? 3
+                    : variant.name == openacc             ? 2
+                                                          : variant.name == openmp_target;
   return std::tuple(variant.name != classic_variant, place, rank, variant.name);
 }
 
@@ -237,9 +241,9 @@ std::string compile_failure(const std::string& messages, std::string heading) {
 bool is_built_in(const fs::path& file) {
   const std::string name = file.stem();
   const std::string backend = name.substr(0, name.rfind("-simple"));
-  return file.extension() != ".c" &&
-         (is_yardstick(name) || (std::ranges::count(backend_folders(), backend) > 0 &&
-                                 (name == backend || name == backend + "-simple")));
+  return file.extension() != ".c" && (is_yardstick(name) || is_offload_model(name) ||
+                                      (std::ranges::count(backend_folders(), backend) > 0 &&
+                                       (name == backend || name == backend + "-simple")));
 }
 
 const std::vector<std::string>& backend_folders() {

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 /// Not whole kernels' folders, in which their owner may keep a solution or a class's submissions.
 Paths project_sources() {
   const fs::path& top = Folders::of_this_program().source;
-  Paths paths = {top / "harness", top / "utilities"};
+  Paths paths = {top / "harness", top / "utilities", top / "offload"};
   for (const std::string& backend : backend_folders())
     paths.push_back(top / backend);
   for (const Kernel& kernel : all_kernels())
@@ -29,7 +29,7 @@ Paths project_sources() {
 /// What any variant needs: the kernels' definitions and the back ends' contexts.
 Paths project_interface() {
   const fs::path& top = Folders::of_this_program().source;
-  Paths paths = {top / "harness", top / "utilities"};
+  Paths paths = {top / "harness", top / "utilities", top / "offload"};
   const auto add_with_includes = [&](const fs::path& header) {
     paths.push_back(header);
     std::ranges::copy(headers_of(header, {top}), std::back_inserter(paths));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/catalog/compile_folders.hpp"
+#include "harness/catalog/offload.hpp"
 #include "harness/catalog/user_flags.hpp"
 #include "harness/sandbox/named_files.hpp"
 #include "harness/support/files.hpp"
@@ -50,6 +51,8 @@ Compilers Compilers::for_references() const {
 MakeJob job_for(const Variant& variant, const std::filesystem::path& kernel_folder,
                 const Compilers& compilers) {
   MakeSettings settings = {{"KERNEL_FOLDER", kernel_folder}};
+  const std::string model = offload_model_of(variant.source);
+  if (!model.empty()) settings["OFFLOAD"] = model;
   const auto choose = [&](Language language, const char* compiler_setting, std::string compiler,
                           const char* flags_setting, std::string flags) {
     if (language_of(variant.source) != language) return;
@@ -63,10 +66,13 @@ MakeJob job_for(const Variant& variant, const std::filesystem::path& kernel_fold
       flags = toolchain->flags + " " + flags;
     }
     // Line numbers leave the code as it is. addr2line 2.40 takes the wrong file from DWARF 5.
-    // A toolchain gets only its own flags.
-    if (language != Language::cuda && !variant.toolchain && takes_gnu_options(compiler))
+    // A toolchain gets only its own flags, and for a GPU these would make the code slower.
+    if (language != Language::cuda && model.empty() && !variant.toolchain &&
+        takes_gnu_options(compiler))
       flags.insert(0, "-gdwarf-4 -g1 ");
     if (!compiler.empty()) settings[compiler_setting] = anchored_compiler(compiler);
+    if (!compiler.empty() && !model.empty())
+      settings[std::string("OFFLOAD_") + compiler_setting] = anchored_compiler(compiler);
     // Flags stand before the source, where the linker would drop a library as not yet needed.
     const bool links = language == Language::cpp && (" " + flags).find(" -l") != std::string::npos;
     settings[flags_setting] = (links ? "-Wl,--no-as-needed " : "") + anchored_flags(flags);

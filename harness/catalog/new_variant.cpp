@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/catalog/offload.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/usage_error.hpp"
@@ -33,6 +34,11 @@ constexpr const char* openmp_advice =
     "//   context.threads()                 the size of the team, which --threads sets\n";
 constexpr const char* cuda_advice = R"(//
 // The arrays are on the GPU already. The harness waits for your kernels and checks their launches.
+)";
+
+constexpr const char* offload_advice = R"(//
+// The arrays are in the host's memory. Your data clauses copy them, and that is timed too, so compare
+// your time with the column "with copies" of the other GPU variants.
 )";
 
 constexpr const char* opencl_advice =
@@ -170,9 +176,10 @@ std::string starter_text(const Kernel& kernel, const std::string& backend, const
     return fmt::format(classic_opening, kernel.name(), shown, kernel.classic_function()) +
            read_file(kernel.source_file(kernel.name() + ".c"));
 
-  const std::string model = backend == "cuda"     ? "cuda-simple.cu"
-                            : backend == "opencl" ? "opencl.cpp"
-                                                  : "openmp-simple.cpp";
+  const std::string model = backend == "cuda"           ? "cuda-simple.cu"
+                            : backend == "opencl"       ? "opencl.cpp"
+                            : is_offload_model(backend) ? backend + ".cpp"
+                                                        : "openmp-simple.cpp";
   const std::string code = read_file(kernel.source_file(model));
   if (code.find("POLYBENCH_VARIANT(") == std::string::npos)
     throw UsageError(fmt::format("{} has no {} to start from", kernel.name(), model));
@@ -180,6 +187,10 @@ std::string starter_text(const Kernel& kernel, const std::string& backend, const
   if (backend == "opencl")
     return fmt::format(variant_opening, kernel.name(), problem.summary, shown, backend,
                        opencl_advice) +
+           code;
+  if (is_offload_model(backend))
+    return fmt::format(variant_opening, kernel.name(), problem.summary, shown, "offload",
+                       offload_advice) +
            code;
   const char* advice = backend == "cuda" ? cuda_advice : backend == "openmp" ? openmp_advice : "";
   return fmt::format(variant_opening, kernel.name(), problem.summary, shown, backend, advice) +

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/catalog/offload.hpp"
 #include "harness/classic/baked_sizes.hpp"
 #include "harness/classic/entry.hpp"
 #include "harness/classic/original.hpp"
@@ -87,6 +88,9 @@ ClassicCopy::ClassicCopy(Kernel kernel, ClassicSource source, const Wishes& wish
   launches_kernels_ = launches_kernels(description, binding_.function);
   copies_arrays_ = has_token_that_starts(
       code, {"cudaMemcpy", "cudaMallocManaged", "cudaHostRegister", "cublasSet", "thrust"});
+  if (!source_.is_sequential) offload_model_ = offload_model_of(source_.variant.source);
+  extents_ = declared_extents(description.text, binding_);
+  run_time_extents_ = declared_extents(description.c99_text, binding_);
 }
 
 void ClassicCopy::bind(const Description& description, const Signature& signature,
@@ -204,6 +208,8 @@ Variant ClassicCopy::build(const std::optional<Sizes>& sizes) const {
                                         binding_.meanings.at(macro)));
   MakeJob job = source_.job(".so", macros);
   if (!sizes) job.settings["CASE_MACROS"] += " -DPOLYBENCH_USE_C99_PROTO";
+  if (offload_model_ == openacc)
+    job.text = with_whole_arrays(job.text, binding_.function, sizes ? extents_ : run_time_extents_);
 
   const Problem problem = kernel_.define(type_, sizes.value_or(kernel_.header().datasets.front()));
   const Signature signature = sizes ? Signature() : Signature::of(kernel_, type_);

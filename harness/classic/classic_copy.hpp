@@ -2,7 +2,7 @@
 // array of any type or shape to its function without a word, so the copy is examined first.
 #pragma once
 
-#include "harness/classic/binding.hpp"
+#include "harness/classic/whole_arrays.hpp"
 
 namespace polybench {
 
@@ -30,8 +30,9 @@ class ClassicCopy {
   const auto& ties() const { return binding_.ties; }
   bool fits(const Sizes& sizes) const;
 
-  /// What its module will say of itself.
+  /// What its module will say of itself, unless it offloads: then that depends on the compilers.
   Manifest manifest() const;
+  bool offloads() const { return !offload_model_.empty(); }
   /// Whether one module can serve all sizes.
   bool takes_run_time_sizes() const { return takes_run_time_sizes_; }
 
@@ -56,6 +57,8 @@ class ClassicCopy {
   std::vector<std::string> size_macros_;
   bool takes_run_time_sizes_ = false, uses_openmp_ = false;
   bool launches_kernels_ = false, copies_arrays_ = false;
+  std::string offload_model_;
+  DeclaredExtents extents_, run_time_extents_;
 };
 
 }  // namespace polybench

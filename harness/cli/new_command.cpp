@@ -3,6 +3,7 @@
 #include "harness/catalog/build_cache.hpp"
 #include "harness/catalog/new_kernel.hpp"
 #include "harness/catalog/new_variant.hpp"
+#include "harness/catalog/offload.hpp"
 #include "harness/catalog/python_variant.hpp"
 #include "harness/cli/command.hpp"
 #include "harness/support/files.hpp"
@@ -19,7 +20,7 @@ struct NewRequest {
 
 std::string backend_for(const std::string& wish, const std::filesystem::path& file) {
   const std::string ending = file.extension();
-  std::vector<std::string> known = {"seq", "openmp", "cuda", "opencl"};
+  std::vector<std::string> known = {"seq", "openmp", "cuda", "opencl", openmp_target, openacc};
   known.insert(known.end(), python_frameworks().begin(), python_frameworks().end());
   const std::string backend = !wish.empty()     ? match_name("back end", wish, known)
                               : ending == ".cu" ? "cuda"
@@ -90,7 +91,7 @@ Command::Action set_up_new(CLI::App& options) {
       .add_option("file", request->file, "A .cpp, .cu or .py file, or .c for the classic program")
       ->type_name("FILE");
   options.add_option("--backend", request->backend, "By default the file's ending chooses")
-      ->type_name("seq|openmp|cuda|opencl|numpy|numba|cupy|torch|jax|triton");
+      ->type_name("seq|openmp|cuda|opencl|openmp-target|openacc|numpy|numba|cupy|torch|jax|triton");
   const CLI::Option* new_kernel =
       options.add_option("--kernel", request->new_kernel, "Start a whole new kernel instead")
           ->type_name("[CATEGORY/]NAME");

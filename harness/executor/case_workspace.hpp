@@ -35,6 +35,11 @@ class CaseWorkspace final : public Workspace {
   void* backend_session() override { return backend_.session(); }
   OwnTiles tiles(const void* matrix) const override;
   [[noreturn]] void skip(const char* reason) override { throw Declined(reason); }
+  Index array_count() const override { return std::ssize(memory_.arrays()); }
+  Vector<std::byte> array(Index number) const override {
+    const Block block = memory_.arrays().at(number);
+    return {block.data, static_cast<Index>(block.bytes)};
+  }
 
  private:
   struct Knob {

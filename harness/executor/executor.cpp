@@ -102,6 +102,16 @@ class Server {
     variant_.emplace(loading.module, RTLD_NOW | RTLD_GLOBAL);
     is_classic_ = loading.classic;
     if (loading.reports_crashes) report_crashes(socket_, variant_->address());
+    if (loading.offloads_to_gpu) start_offload(*variant_);
+  }
+
+  // The back end comes first, so that the variant's runtime finds its context and shares it.
+  void start_offload(const Module& module) {
+    started();
+    if (module.get<int(int)>("polybench_start_offload")(opening_.device) == 0)
+      throw Unavailable(
+          "its compiler's runtime finds no GPU that it has code for: GCC's needs the package "
+          "libgomp-plugin-nvptx1, and OMP_TARGET_OFFLOAD must not be DISABLED");
   }
 
   Backend& started() {

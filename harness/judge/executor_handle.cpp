@@ -62,7 +62,8 @@ void ExecutorHandle::load() {
   const Variant& variant = *setup_.subject.variant;
   if (!setup_.subject.is_trusted) own_libraries_ = connection().libraries();
   const bool has_lines = variant.built_on_demand && !setup_.request.in_process;
-  connection().ask("load", encode(Loading{variant.module, variant.manifest.classic, has_lines}));
+  connection().ask("load", encode(Loading{variant.module, variant.manifest.classic, has_lines,
+                                          variant.manifest.offloads_to_gpu()}));
 }
 
 void ExecutorHandle::prepare(const CaseInputs& inputs, const InputSet& like,
@@ -80,7 +81,8 @@ void ExecutorHandle::prepare(const CaseInputs& inputs, const InputSet& like,
 Inspection ExecutorHandle::inspect() {
   auto inspection = connection().ask_for<Inspection>("inspect");
   // Only the judge writes these.
-  for (const char* note : {libraries_note, unguarded_note, corrected_note, declined_note})
+  for (const char* note :
+       {libraries_note, unguarded_note, corrected_note, declined_note, offload_note, on_host_note})
     inspection.notes.erase(note);
   if (const std::string& entry = setup_.subject.variant->entry; !entry.empty())
     inspection.notes["entry"] = entry;

@@ -9,6 +9,7 @@
 #include "harness/catalog/source_places.hpp"
 #include "harness/judge/gpu_counters.hpp"
 #include "harness/judge/measurement.hpp"
+#include "harness/judge/offload_proof.hpp"
 #include "polybench.h"
 
 namespace polybench {
@@ -151,6 +152,7 @@ Outcome Judge::labelled(Outcome outcome, const Subject& subject) {
       is_wrong && has_no_cause && !outcome.reason.starts_with("right in") && !advice.empty())
     outcome.reason += ". " + advice;
   if (references_) outcome.tolerance = references_->tolerance_of(subject.case_number);
+  note_offload(subject.variant->manifest, outcome);
   outcome.secret = fmt::format("{:016x}", request_.secret);
   if (const std::string why = why_unguarded(subject, request_); !why.empty())
     outcome.notes[unguarded_note] = why;
@@ -242,6 +244,11 @@ std::optional<Outcome> Judge::take_turn(Progress& progress) {
           return failure;
         }
       }
+      if (!request_.in_process)
+        if (auto failure = why_not_offloaded(*this, subject)) {
+          progress.printed = failure->printed;
+          return failure;
+        }
     }
     Measurement& measurement = *progress.measurement;
     if (auto failure = with_executor(subject, progress.printed, [&](ExecutorHandle& executor) {

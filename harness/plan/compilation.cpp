@@ -143,20 +143,27 @@ void Compilation::examine(Program& program, const Batch& batch, const ClassicSou
     return;
   }
   const ClassicCopy& copy = *program.copy;
+  program.manifest = copy.manifest();
   if (copy.type() != batch.type) return;
   const bool is_awkward = batch.cases.size() > 1;
   if (const auto names = unknown_names(copy); !names.empty() && !is_awkward)
     warn(printable(fmt::format("{} never uses {}: it is right only at the sizes it was made for",
                                source.variant.name, join(names, " or "))));
-  if (!is_awkward || !why_unfit(copy, batch).empty()) return;
+  const bool is_fit = why_unfit(copy, batch).empty();
+  if (!copy.offloads() && (!is_awkward || !is_fit)) return;
 
-  if (copy.takes_run_time_sizes())
+  if (is_awkward && is_fit && copy.takes_run_time_sizes())
     if (Variant built = copy.build(std::nullopt); built.usable()) {
+      program.manifest = built.manifest;
       program.for_any_sizes = std::move(built);
       return;
     }
   // One failure, before a build for each size repeats it.
-  program.why_failed = copy.build(batch.cases.back().sizes).why_failed;
+  const Sizes& sizes = batch.cases.back().sizes;
+  const Variant built =
+      copy.build(is_fit || !unknown_names(copy).empty() ? sizes : fitted(sizes, copy));
+  program.why_failed = built.why_failed;
+  if (built.usable()) program.manifest = built.manifest;
 }
 
 const Compilation::Program* Compilation::program_of(const Batch& batch,
@@ -202,7 +209,7 @@ std::vector<Variant> Compilation::variants(const Batch& batch) const {
   for (Variant& variant : variants)
     if (const Program* program = program_of(batch, variant.name)) {
       const std::optional<ClassicCopy>& copy = program->copy;
-      variant.manifest = copy ? copy->manifest() : Manifest();
+      variant.manifest = program->manifest;
       variant.compiled_with = "";
       variant.why_failed = program->why_failed;
       variant.why_skipped = copy && copy->type() == batch.type && variant.why_failed.empty()

@@ -37,6 +37,7 @@ class Compilation {
   /// A classic program, for one kernel, type and dataset.
   struct Program {
     std::optional<ClassicCopy> copy = {};
+    Manifest manifest = {};
     /// Without a copy, one of these is set.
     std::string why_failed = {}, why_skipped = {};
     /// Saves a build for each of the many awkward sizes.

@@ -159,6 +159,9 @@ void mark_obstacles(Variant& variant, const Batch& batch, const Request& request
   const auto [device, why_missing, number] = devices.of(variant.manifest);
   if (!batch.kernel.is_built())
     variant.why_skipped = "not built: run make";
+  else if (variant.manifest.offloads_to_host() && !request.check_only)
+    variant.why_skipped =
+        variant.manifest.offload.value().why_on_host + "; polybench check tries it on the host";
   else if (!why_missing.empty())
     variant.why_skipped = why_missing;
   else if (!variant.manifest.serves(batch.type))

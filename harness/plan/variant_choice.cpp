@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/catalog/offload.hpp"
 #include "harness/catalog/python_variant.hpp"
 #include "harness/plan/own_files.hpp"
 #include "harness/support/text.hpp"
@@ -82,7 +83,15 @@ std::vector<Variant> VariantChoice::variants(const Kernel& kernel) const {
     if (!named_.empty() && !is_named(variant.name)) continue;
     warn_if_stale(kernel, variant);
     if (variant.name == classic_variant)
-      variant.built_on_demand = request_.compilers.changes_classic() || kernel.original();
+      variant.built_on_demand = request_.compilers.changes_classic() || kernel.original() ||
+                                !offload_model_of(variant.source).empty();
+    // Make builds offload code only for a GPU. It can still be checked on the host.
+    if (request_.check_only && !variant.why_skipped.empty() &&
+        (is_named(variant.name) || variant.origin != Origin::built_in) &&
+        !offload_model_of(variant.source).empty()) {
+      variant.built_on_demand = true;
+      variant.why_skipped = "";
+    }
     variants.push_back(variant);
   }
   for (const Variant& script : kernel.scripts())

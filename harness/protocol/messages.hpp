@@ -52,9 +52,9 @@ struct Opening {
 
 struct Loading {
   std::filesystem::path module;
-  bool classic = false, reports_crashes = false;
+  bool classic = false, reports_crashes = false, offloads_to_gpu = false;
 
-  auto fields() { return std::tie(module, classic, reports_crashes); }
+  auto fields() { return std::tie(module, classic, reports_crashes, offloads_to_gpu); }
 };
 
 struct Preparation {

@@ -52,6 +52,7 @@ std::string to_check_table(const Report& report) {
   if (has_incomplete)
     table.add_line("\nAn incomplete variant has skipped cases itself, so it does not pass.");
   return machine_text(report.machine) + "\n" + table.text() + unguarded_text(report.results) +
+         notes_text(report.results, on_host_note, "Tried on the host, not on a GPU") +
          skipped_text(report.results) + faults_text(report.results) +
          fmt::format("\n{} right, {} wrong, {} failed, {} skipped\n", counts[Status::ok],
                      counts[Status::wrong], counts[Status::failed], counts[Status::skipped]);

@@ -63,6 +63,9 @@ inline constexpr const char* compilation_note = "compilation";
 /// The note that lists the shared libraries which a user's variant has brought into its executor.
 inline constexpr const char* libraries_note = "libraries";
 
+/// The model of a variant's offload directives, and why it was checked on the host.
+inline constexpr const char *offload_note = "offload", *on_host_note = "on_host";
+
 /// What came of running a variant. Only a checked, right one has times.
 struct Outcome {
   Status status = Status::failed;

@@ -26,8 +26,8 @@ constexpr std::string_view passed_variables[] = {
     "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_",
     "NVCC_", "NIX_", "ASAN_", "LSAN_", "TSAN_", "UBSAN_",
     // Runtimes
-    "OMP_", "GOMP_", "KMP_", "OPENBLAS_", "MKL_", "PAPI_", "LIBPFM_", "CUDA_", "CUBLAS_", "NVIDIA_",
-    "OCL_", "POCL_", "OPENCL_", "HSA_", "ROCR_",
+    "OMP_", "GOMP_", "ACC_", "LIBOMPTARGET_", "KMP_", "OPENBLAS_", "MKL_", "PAPI_", "LIBPFM_",
+    "CUDA_", "CUBLAS_", "NVIDIA_", "OCL_", "POCL_", "OPENCL_", "HSA_", "ROCR_",
     // Frameworks
     "NUMBA_", "CUPY_", "TORCH_", "PYTORCH_", "TRITON_", "JAX_", "XLA_", "CONDA_PREFIX"};
 

@@ -1,0 +1,32 @@
+// One thread centres each column, then one thread takes each pair of columns. In both loops,
+// neighbouring threads read neighbouring elements of a row.
+#include "offload/variant.hpp"
+#include "problem.hpp"
+
+template <class T> void covariance(Covariance<T> p) {
+  const Index n = p.data.rows(), m = p.data.cols();
+  T *data = p.data.data(), *cov = p.cov.data();
+#pragma omp target data map(to : data[0 : n * m]) map(from : cov[0 : m * m])
+  {
+#pragma omp target teams distribute parallel for simd
+    for (Index j = 0; j < m; j++) {
+      T sum = 0;
+      for (Index k = 0; k < n; k++)
+        sum += data[k * m + j];
+      const T mean = sum / n;
+      for (Index k = 0; k < n; k++)
+        data[k * m + j] -= mean;
+    }
+#pragma omp target teams distribute parallel for simd collapse(2)
+    for (Index i = 0; i < m; i++)
+      for (Index j = 0; j < m; j++)
+        if (j <= i) {
+          T sum = 0;
+          for (Index k = 0; k < n; k++)
+            sum += data[k * m + i] * data[k * m + j];
+          cov[i * m + j] = cov[j * m + i] = sum / (n - 1);
+        }
+  }
+}
+
+POLYBENCH_VARIANT(offload, covariance);

@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# Chooses the compiler and the flags for a file with offload directives:
+#   offload_command.sh openmp-target|openacc c|c++ GPU_ARCHITECTURES COMPILER
+# Without architectures the code is for the host. Without a compiler, the best one is looked for.
+# It prints the command, or a ! and what is missing.
+set -u
+model=$1 language=$2 named=$4
+read -ra architectures <<<"$3"
+
+# Each of these sets `flags`, or sets `missing` and fails.
+
+gcc_flags() {
+  flags=(-fopenmp)
+  [[ $model == openacc ]] && flags=(-fopenacc)
+  if ((${#architectures[@]} == 0)); then
+    flags+=(-foffload=disable)
+    return
+  fi
+  local version isa=53
+  version=$($compiler -dumpversion)
+  version=${version%%.*}
+  missing="$compiler cannot compile for a GPU: install gcc-$version-offload-nvptx (make deps offload)"
+  ((version >= 12)) || missing="$compiler is too old to offload: install GCC 12 or later"
+  ((version >= 12)) && [[ $($compiler -print-prog-name=accel/nvptx-none/mkoffload) == /* ]] || return
+  # The driver translates this PTX for any later card. CUDA 13 refuses GCC's default, sm_30.
+  for known in 70 75 80; do
+    for architecture in "${architectures[@]}"; do ((${architecture%[af]} >= known)) || break 2; done
+    isa=$known
+  done
+  # Ubuntu's hardening has no meaning on a GPU. GCC 12's table of regions is not position-independent.
+  flags+=(-foffload=nvptx-none "-foffload-options=nvptx-none=-misa=sm_$isa" -foffload-options=-lm
+    -fcf-protection=none -fno-stack-protector "-Wl,-z,notext")
+}
+
+# Before version 21, clang's runtime cannot read what the assembler of CUDA 13 writes.
+toolkit_for_clang() {
+  local folder release
+  for folder in ${OFFLOAD_CUDA:-${CUDA_FOLDER-} /usr/local/cuda-12*}; do
+    release=$("$folder/bin/ptxas" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p')
+    [[ $release ]] && ((release <= 12 || $1 >= 21)) && echo "$folder" && return
+  done
+  false
+}
+
+clang_flags() {
+  missing="clang has no OpenACC: use GCC or nvc"
+  [[ $model == openmp-target ]] || return
+  local version runtime toolkit
+  version=$($compiler -dumpversion)
+  version=${version%%.*}
+  runtime=$($compiler -print-file-name=libomptarget.so)
+  flags=(-fopenmp -Wno-pass-failed -Wno-unused-command-line-argument)
+  if [[ $runtime != /* || $($compiler -print-prog-name=clang-linker-wrapper) != /* ]]; then
+    missing="$compiler cannot compile for a GPU: install clang-tools-$version and libomp-$version-dev (make deps offload)"
+    [[ $named && ${#architectures[@]} == 0 ]]
+    return
+  fi
+  runtime=$(realpath "${runtime%/*}")
+  flags+=("-Wl,-rpath,$runtime")
+  if ((${#architectures[@]} == 0)); then
+    flags+=("-fopenmp-targets=$($compiler -dumpmachine)" -DPOLYBENCH_HOST_AS_DEVICE)
+    return
+  fi
+  missing="clang $version needs the CUDA toolkit 12: install it too, and name its folder in OFFLOAD_CUDA"
+  toolkit=$(toolkit_for_clang "$version") || return
+  flags+=("${architectures[@]/#/--offload-arch=sm_}" "--cuda-path=$toolkit" -Wno-unknown-cuda-version)
+  # Debian's clang does not look there by itself.
+  if [[ -e $runtime/libomptarget-nvptx-sm_80.bc ]]; then flags+=("--libomptarget-nvptx-bc-path=$runtime"); fi
+}
+
+nvc_flags() {
+  flags=(-noswitcherror)
+  case $model,${#architectures[@]} in
+    openacc,0) flags+=(-acc=host) ;;
+    openacc,*) flags+=(-acc=gpu "${architectures[@]/#/-gpu=cc}") ;;
+    *,0) flags+=(-mp) ;;
+    *) flags+=(-mp=gpu "${architectures[@]/#/-gpu=cc}") ;;
+  esac
+}
+
+# Debian's clang-19 comes without a plain clang.
+installed_clangs() { compgen -c "$1" | grep -E "^${1//+/\\+}(-[0-9]+)?$" | sort -urV; }
+
+if [[ $named ]]; then
+  candidates=("$named")
+else
+  [[ $language == c ]] && names=(clang gcc nvc) || names=(clang++ g++ nvc++)
+  candidates=()
+  [[ $model == openacc ]] || mapfile -t candidates < <(installed_clangs "${names[0]}")
+  candidates+=("${names[@]:1}")
+fi
+
+missing="${named:-GCC} is not installed"
+for compiler in "${candidates[@]}"; do
+  case $($compiler --version 2>/dev/null) in
+    "") continue ;;
+    *clang*) clang_flags ;;
+    *NVIDIA*) nvc_flags ;;
+    *"Free Software Foundation"*) gcc_flags ;;
+    *) missing="only GCC, clang and nvc are known to offload, and $compiler is none of them" && false ;;
+  esac && echo "$compiler ${flags[*]}" && exit
+done
+echo "! $missing"
