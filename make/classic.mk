@@ -8,7 +8,7 @@
 #   SOURCE.so        its module
 TYPE_NAME := $(shell echo $(ELEMENT_TYPE) | tr a-z A-Z)
 # SEQUENTIAL leaves the pragmas without effect. The program may still call OpenMP's library.
-WANTS_OPENMP := $(if $(SEQUENTIAL),,$(OPENMP)$(call with_openmp_pragmas,$(SOURCE)))
+WANTS_OPENMP := $(if $(SEQUENTIAL)$(OFFLOAD),,$(OPENMP)$(call with_openmp_pragmas,$(SOURCE)))
 OPENMP_FLAG := $(if $(WANTS_OPENMP),-fopenmp)
 
 # A header beside the copy comes before ours of the same name.

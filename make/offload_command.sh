@@ -50,7 +50,8 @@ clang_flags() {
   version=${version%%.*}
   runtime=$($compiler -print-file-name=libomptarget.so)
   flags=(-fopenmp -Wno-pass-failed -Wno-unused-command-line-argument)
-  if [[ $runtime != /* || $($compiler -print-prog-name=clang-linker-wrapper) != /* ]]; then
+  if [[ $runtime != /* || $($compiler -print-file-name=include/omp.h) != /* ||
+    $($compiler -print-prog-name=clang-linker-wrapper) != /* ]]; then
     missing="$compiler cannot compile for a GPU: install clang-tools-$version and libomp-$version-dev (make deps offload)"
     [[ $named && ${#architectures[@]} == 0 ]]
     return
@@ -64,6 +65,8 @@ clang_flags() {
   missing="clang $version needs the CUDA toolkit 12: install it too, and name its folder in OFFLOAD_CUDA"
   toolkit=$(toolkit_for_clang "$version") || return
   flags+=("${architectures[@]/#/--offload-arch=sm_}" "--cuda-path=$toolkit" -Wno-unknown-cuda-version)
+  # Without this header, as in conda's toolkit, clang assumes an assembler of the newest release.
+  if [[ ! -e $toolkit/include/cuda.h ]]; then flags+=(--cuda-feature=+ptx80); fi
   # Debian's clang does not look there by itself.
   if [[ -e $runtime/libomptarget-nvptx-sm_80.bc ]]; then flags+=("--libomptarget-nvptx-bc-path=$runtime"); fi
 }

@@ -12,10 +12,12 @@ EMBEDDING_FLAGS = $(patsubst %,-DPOLYBENCH_OPENCL_FILE='"%"',$(call device_code,
 # Those who include this file define `offload_model`, of a source.
 model_of_target = $(call offload_model,$(source_of_target))
 is_built_in_offload = $(filter %/openmp-target.cpp %/openacc.cpp,$1)
+# The compiler brings its own -fopenmp, since GCC cannot offload with both that and -fopenacc.
 OFFLOAD_MODULE = $(call offload_compiler,$(model_of_target),c++) $(call offload_module_flags,$(model_of_target),c++) \
-  $(if $(call is_built_in_offload,$(source_of_target)),-DPOLYBENCH_RESIDENT_ARRAYS)
+  $(if $(call is_built_in_offload,$(source_of_target)),-DPOLYBENCH_RESIDENT_ARRAYS) \
+  $(filter-out -fopenmp,$(CXX_MODULE_FLAGS))
 
-%.cpp.so: private COMMAND = $(if $(model_of_target),$(OFFLOAD_MODULE),$(CXX)) $(CXX_MODULE_FLAGS) \
+%.cpp.so: private COMMAND = $(if $(model_of_target),$(OFFLOAD_MODULE),$(CXX) $(CXX_MODULE_FLAGS)) \
   $(call if_on_starpu,STARPU_INCLUDES) $(EMBEDDING_FLAGS)
 %.cpp.so: private IDENTITY = $(CXX_IDENTITY)
 %.cpp.so: private LIBRARIES = $(CXX_MODULE_LIBRARIES) $(call if_on_starpu,STARPU_LIBRARIES)

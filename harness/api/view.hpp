@@ -7,6 +7,9 @@
 
 #ifdef __CUDACC__
 #define POLYBENCH_HOST_DEVICE __host__ __device__
+#elif defined(_OPENACC) && !defined(__NVCOMPILER)
+// GCC has code on the GPU only for a function that is inlined, or is marked `acc routine`.
+#define POLYBENCH_HOST_DEVICE [[gnu::always_inline]] inline
 #else
 #define POLYBENCH_HOST_DEVICE
 #endif

@@ -104,7 +104,11 @@ void Preprocessed::add_directive(const std::string& line) {
   Tokens words;
   append_tokens(line, words);
   if (words.size() < 3) return;
-  if (words[1] == "pragma") pragmas_.push_back(words[2]);
+  if (words[1] == "pragma") {
+    pragmas_.push_back(words[2]);
+    // Its clauses can have sizes, as in map(to: x[0:N]).
+    outside_.insert(outside_.end(), words.begin() + 3, words.end());
+  }
   if (words[1] == "undef") macros_.erase(words[2]);
   if (words[1] != "define") return;
   const bool has_parameters = line.starts_with("#define " + words[2] + "(");
