@@ -50,12 +50,8 @@ clang_flags() {
   version=${version%%.*}
   runtime=$($compiler -print-file-name=libomptarget.so)
   flags=(-fopenmp -Wno-pass-failed -Wno-unused-command-line-argument)
-  if [[ $runtime != /* || $($compiler -print-file-name=include/omp.h) != /* ||
-    $($compiler -print-prog-name=clang-linker-wrapper) != /* ]]; then
-    missing="$compiler cannot compile for a GPU: install clang-tools-$version and libomp-$version-dev (make deps offload)"
-    [[ $named && ${#architectures[@]} == 0 ]]
-    return
-  fi
+  missing="$compiler cannot compile for a GPU: install clang-tools-$version and libomp-$version-dev (make deps offload)"
+  [[ $runtime == /* && $($compiler -print-prog-name=clang-linker-wrapper) == /* ]] || return
   runtime=$(realpath "${runtime%/*}")
   flags+=("-Wl,-rpath,$runtime")
   if ((${#architectures[@]} == 0)); then
