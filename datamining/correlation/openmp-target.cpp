@@ -20,15 +20,16 @@ template <class T> void correlation(Correlation<T> p) {
       for (Index k = 0; k < n; k++)
         data[k * m + j] = (data[k * m + j] - mean) * weight;
     }
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < m; i++)
-      for (Index j = 0; j < m; j++)
-        if (j <= i) {
-          T sum = 0;
-          for (Index k = 0; k < n; k++)
-            sum += data[k * m + i] * data[k * m + j];
-          corr[i * m + j] = corr[j * m + i] = i == j ? 1 : sum;
-        }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < m * m; cell++) {
+      const Index i = cell / m, j = cell % m;
+      if (j <= i) {
+        T sum = 0;
+        for (Index k = 0; k < n; k++)
+          sum += data[k * m + i] * data[k * m + j];
+        corr[i * m + j] = corr[j * m + i] = i == j ? 1 : sum;
+      }
+    }
   }
 }
 

@@ -17,15 +17,16 @@ template <class T> void covariance(Covariance<T> p) {
       for (Index k = 0; k < n; k++)
         data[k * m + j] -= mean;
     }
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < m; i++)
-      for (Index j = 0; j < m; j++)
-        if (j <= i) {
-          T sum = 0;
-          for (Index k = 0; k < n; k++)
-            sum += data[k * m + i] * data[k * m + j];
-          cov[i * m + j] = cov[j * m + i] = sum / (n - 1);
-        }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < m * m; cell++) {
+      const Index i = cell / m, j = cell % m;
+      if (j <= i) {
+        T sum = 0;
+        for (Index k = 0; k < n; k++)
+          sum += data[k * m + i] * data[k * m + j];
+        cov[i * m + j] = cov[j * m + i] = sum / (n - 1);
+      }
+    }
   }
 }
 

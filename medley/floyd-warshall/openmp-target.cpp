@@ -8,12 +8,12 @@ template <class T> void floyd_warshall(FloydWarshall<T> p) {
   T* path = p.path.data();
 #pragma omp target data map(tofrom : path[0 : n * n])
   for (Index k = 0; k < n; k++) {
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < n; i++)
-      for (Index j = 0; j < n; j++) {
-        const T through_pivot = path[i * n + k] + path[k * n + j];
-        if (through_pivot < path[i * n + j]) path[i * n + j] = through_pivot;
-      }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < n * n; cell++) {
+      const Index i = cell / n, j = cell % n;
+      const T through_pivot = path[i * n + k] + path[k * n + j];
+      if (through_pivot < path[i * n + j]) path[i * n + j] = through_pivot;
+    }
   }
 }
 

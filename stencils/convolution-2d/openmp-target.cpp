@@ -9,7 +9,7 @@ template <class T> void convolution_2d(Convolution2d<T> p) {
   T* B = p.B.data();
 #pragma omp target data map(to : w[0 : 9], A[0 : ni * nj]) map(tofrom : B[0 : ni * nj])
   {
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for collapse(2)
     for (Index i = 1; i < ni - 1; i++)
       for (Index j = 1; j < nj - 1; j++) {
         T sum = 0;

@@ -9,7 +9,7 @@ template <class T> void convolution_3d(Convolution3d<T> p) {
   T* B = p.B.data();
 #pragma omp target data map(to : w[0 : 27], A[0 : ni * nj * nk]) map(tofrom : B[0 : ni * nj * nk])
   {
-#pragma omp target teams distribute parallel for simd collapse(3)
+#pragma omp target teams distribute parallel for collapse(3)
     for (Index i = 1; i < ni - 1; i++)
       for (Index j = 1; j < nj - 1; j++)
         for (Index k = 1; k < nk - 1; k++) {

@@ -10,14 +10,14 @@ template <class T> void fdtd_2d(Fdtd2d<T> p) {
 #pragma omp target data map(to : fict[0 : steps]) \
     map(tofrom : ex[0 : nx * ny], ey[0 : nx * ny], hz[0 : nx * ny])
   for (Index step = 0; step < steps; step++) {
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < nx; i++)
-      for (Index j = 0; j < ny; j++) {
-        const Index at = i * ny + j;
-        ey[at] = i == 0 ? fict[step] : ey[at] - T(0.5) * (hz[at] - hz[at - ny]);
-        if (j >= 1) ex[at] -= T(0.5) * (hz[at] - hz[at - 1]);
-      }
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < nx * ny; cell++) {
+      const Index i = cell / ny, j = cell % ny;
+      const Index at = i * ny + j;
+      ey[at] = i == 0 ? fict[step] : ey[at] - T(0.5) * (hz[at] - hz[at - ny]);
+      if (j >= 1) ex[at] -= T(0.5) * (hz[at] - hz[at - 1]);
+    }
+#pragma omp target teams distribute parallel for collapse(2)
     for (Index i = 0; i < nx - 1; i++)
       for (Index j = 0; j < ny - 1; j++) {
         const Index at = i * ny + j;

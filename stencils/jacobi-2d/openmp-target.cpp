@@ -4,7 +4,7 @@
 #include "problem.hpp"
 
 template <class T> void sweep(const T* from, T* to, Index n) {
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for collapse(2)
   for (Index i = 1; i < n - 1; i++)
     for (Index j = 1; j < n - 1; j++) {
       const Index at = i * n + j;

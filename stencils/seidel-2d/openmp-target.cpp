@@ -11,7 +11,7 @@ template <class T> void seidel_2d(Seidel2d<T> p) {
   for (Index wave = 0; wave <= 4 * (steps - 1) + 3 * (inner - 1); wave++) {
     const Index first_step = wave < 3 * inner ? 0 : (wave - 3 * (inner - 1)) / 4;
     const Index end_step = wave / 4 < steps ? wave / 4 + 1 : steps;
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for collapse(2)
     for (Index i = 1; i < n - 1; i++)
       for (Index step = first_step; step < end_step; step++) {
         const Index j = 1 + wave - 4 * step - 2 * (i - 1), at = i * n + j;

@@ -11,10 +11,11 @@ template <class T> void gemver(Gemver<T> p) {
 #pragma omp target data map(to : u1[0 : n], v1[0 : n], u2[0 : n], v2[0 : n], y[0 : n], z[0 : n]) \
     map(tofrom : A[0 : n * n], x[0 : n], w[0 : n])
   {
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < n; i++)
-      for (Index j = 0; j < n; j++)
-        A[i * n + j] += u1[i] * v1[j] + u2[i] * v2[j];
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < n * n; cell++) {
+      const Index i = cell / n, j = cell % n;
+      A[i * n + j] += u1[i] * v1[j] + u2[i] * v2[j];
+    }
 #pragma omp target teams distribute parallel for simd
     for (Index j = 0; j < n; j++) {
       T sum = 0;

@@ -9,19 +9,21 @@ template <class T> void syrk(Syrk<T> p, offload::Context& gpu) {
   T *C = p.C.data(), *At = gpu.scratch<T>(m, n).data();
 #pragma omp target data map(to : A[0 : n * m]) map(tofrom : C[0 : n * n]) map(alloc : At[0 : m * n])
   {
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index k = 0; k < m; k++)
-      for (Index j = 0; j < n; j++)
-        At[k * n + j] = A[j * m + k];
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < n; i++)
-      for (Index j = 0; j < n; j++)
-        if (j <= i) {
-          T sum = 0;
-          for (Index k = 0; k < m; k++)
-            sum += A[i * m + k] * At[k * n + j];
-          C[i * n + j] = alpha * sum + beta * C[i * n + j];
-        }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < m * n; cell++) {
+      const Index k = cell / n, j = cell % n;
+      At[k * n + j] = A[j * m + k];
+    }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < n * n; cell++) {
+      const Index i = cell / n, j = cell % n;
+      if (j <= i) {
+        T sum = 0;
+        for (Index k = 0; k < m; k++)
+          sum += A[i * m + k] * At[k * n + j];
+        C[i * n + j] = alpha * sum + beta * C[i * n + j];
+      }
+    }
   }
 }
 

@@ -12,14 +12,14 @@ template <class T> void trmm(Trmm<T> p, offload::Context& gpu) {
 #pragma omp target teams distribute parallel for simd
     for (Index at = 0; at < m * n; at++)
       old_B[at] = B[at];
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < m; i++)
-      for (Index j = 0; j < n; j++) {
-        T sum = old_B[i * n + j];
-        for (Index k = i + 1; k < m; k++)
-          sum += A[k * m + i] * old_B[k * n + j];
-        B[i * n + j] = alpha * sum;
-      }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < m * n; cell++) {
+      const Index i = cell / n, j = cell % n;
+      T sum = old_B[i * n + j];
+      for (Index k = i + 1; k < m; k++)
+        sum += A[k * m + i] * old_B[k * n + j];
+      B[i * n + j] = alpha * sum;
+    }
   }
 }
 

@@ -9,22 +9,22 @@ template <class T> void two_mm(TwoMm<T> p, offload::Context& gpu) {
 #pragma omp target data map(to : A[0 : ni * nk], B[0 : nk * nj], C[0 : nj * nl]) \
     map(tofrom : D[0 : ni * nl]) map(alloc : tmp[0 : ni * nj])
   {
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < ni; i++)
-      for (Index j = 0; j < nj; j++) {
-        T sum = 0;
-        for (Index k = 0; k < nk; k++)
-          sum += A[i * nk + k] * B[k * nj + j];
-        tmp[i * nj + j] = alpha * sum;
-      }
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < ni; i++)
-      for (Index j = 0; j < nl; j++) {
-        T sum = 0;
-        for (Index k = 0; k < nj; k++)
-          sum += tmp[i * nj + k] * C[k * nl + j];
-        D[i * nl + j] = sum + beta * D[i * nl + j];
-      }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < ni * nj; cell++) {
+      const Index i = cell / nj, j = cell % nj;
+      T sum = 0;
+      for (Index k = 0; k < nk; k++)
+        sum += A[i * nk + k] * B[k * nj + j];
+      tmp[i * nj + j] = alpha * sum;
+    }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < ni * nl; cell++) {
+      const Index i = cell / nl, j = cell % nl;
+      T sum = 0;
+      for (Index k = 0; k < nj; k++)
+        sum += tmp[i * nj + k] * C[k * nl + j];
+      D[i * nl + j] = sum + beta * D[i * nl + j];
+    }
   }
 }
 

@@ -4,14 +4,14 @@
 
 template <class T>
 void multiply(const T* X, const T* Y, T* Z, Index rows, Index cols, Index depth) {
-#pragma omp target teams distribute parallel for simd collapse(2)
-  for (Index i = 0; i < rows; i++)
-    for (Index j = 0; j < cols; j++) {
-      T sum = 0;
-      for (Index k = 0; k < depth; k++)
-        sum += X[i * depth + k] * Y[k * cols + j];
-      Z[i * cols + j] = sum;
-    }
+#pragma omp target teams distribute parallel for simd
+  for (Index cell = 0; cell < rows * cols; cell++) {
+    const Index i = cell / cols, j = cell % cols;
+    T sum = 0;
+    for (Index k = 0; k < depth; k++)
+      sum += X[i * depth + k] * Y[k * cols + j];
+    Z[i * cols + j] = sum;
+  }
 }
 
 template <class T> void three_mm(ThreeMm<T> p, offload::Context& gpu) {

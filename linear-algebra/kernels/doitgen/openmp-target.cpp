@@ -12,14 +12,14 @@ template <class T> void doitgen(Doitgen<T> p, offload::Context& gpu) {
 #pragma omp target teams distribute parallel for simd
     for (Index at = 0; at < rows * np; at++)
       old_A[at] = A[at];
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < rows; i++)
-      for (Index j = 0; j < np; j++) {
-        T sum = 0;
-        for (Index k = 0; k < np; k++)
-          sum += old_A[i * np + k] * C4[k * np + j];
-        A[i * np + j] = sum;
-      }
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < rows * np; cell++) {
+      const Index i = cell / np, j = cell % np;
+      T sum = 0;
+      for (Index k = 0; k < np; k++)
+        sum += old_A[i * np + k] * C4[k * np + j];
+      A[i * np + j] = sum;
+    }
   }
 }
 

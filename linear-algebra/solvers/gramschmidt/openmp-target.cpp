@@ -27,7 +27,7 @@ template <class T> void gramschmidt(Gramschmidt<T> p) {
         sum += Q[i * n + k] * A[i * n + j];
       R[k * n + j] = sum;
     }
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for collapse(2)
     for (Index i = 0; i < m; i++)
       for (Index j = k + 1; j < n; j++)
         A[i * n + j] -= Q[i * n + k] * R[k * n + j];

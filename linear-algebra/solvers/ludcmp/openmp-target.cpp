@@ -13,7 +13,7 @@ template <class T> void ludcmp(Ludcmp<T> p) {
     for (Index i = 0; i < n; i++)
       x[i] = b[i];
     for (Index k = 0; k < n - 1; k++) {
-#pragma omp target teams distribute parallel for simd collapse(2)
+#pragma omp target teams distribute parallel for collapse(2)
       for (Index i = k + 1; i < n; i++)
         for (Index j = k + 1; j < n + 1; j++) {
           const T multiplier = A[i * n + k] / A[k * n + k];
@@ -23,10 +23,11 @@ template <class T> void ludcmp(Ludcmp<T> p) {
             x[i] -= multiplier * x[k];
         }
     }
-#pragma omp target teams distribute parallel for simd collapse(2)
-    for (Index i = 0; i < n; i++)
-      for (Index k = 0; k < n; k++)
-        if (k < i) A[i * n + k] /= A[k * n + k];
+#pragma omp target teams distribute parallel for simd
+    for (Index cell = 0; cell < n * n; cell++) {
+      const Index i = cell / n, k = cell % n;
+      if (k < i) A[i * n + k] /= A[k * n + k];
+    }
 #pragma omp target teams num_teams(1)
     for (Index i = n - 1; i >= 0; i--) {
       T sum = 0;
