@@ -80,7 +80,7 @@ void Measurement::plan_series(double run_seconds) {
   const bool takes_turns = !has_ranks && !request_.in_process && (repeat == 0 || repeat >= 6);
   const bool is_slow = run_seconds > slow_run_seconds;
   const bool has_few_blocks = is_slow || repeat > 0 || subject_.variant->is_script();
-  const int blocks = !takes_turns || !device_.is_host() ? 1 : has_few_blocks ? 3 : 6;
+  const int blocks = !takes_turns || device_.runs_beside_host() ? 1 : has_few_blocks ? 3 : 6;
   may_extend_ = takes_turns && repeat == 0 && run_seconds < 0.1 && !device_.is_host() &&
                 !device_.is_cpu() && !subject_.has_partner && !subject_.variant->is_script();
 

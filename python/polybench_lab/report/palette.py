@@ -20,6 +20,8 @@ BUILT_IN_LOOKS = {
     "openmp": Look("#0072B2", "^"),
     "blas": Look("#009E73", "s"),
     "mkl": Look("#005A41", "8"),
+    "openmp-target": Look("#8C510A", "X"),
+    "openacc": Look("#B2182B", "P"),
     "cuda-simple": Look("#E69F00", "<"),
     "cuda": Look("#D55E00", ">"),
     "cublas": Look("#CC79A7", "D"),
