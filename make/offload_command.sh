@@ -61,6 +61,8 @@ clang_flags() {
   missing="clang $version needs the CUDA toolkit 12: install it too, and name its folder in OFFLOAD_CUDA"
   toolkit=$(toolkit_for_clang "$version") || return
   flags+=("${architectures[@]/#/--offload-arch=sm_}" "--cuda-path=$toolkit" -Wno-unknown-cuda-version)
+  # The code is optimised once more with the runtime inlined, which unrolls its loops.
+  flags+=(-foffload-lto)
   # Without this header, as in conda's toolkit, clang assumes an assembler of the newest release.
   if [[ ! -e $toolkit/include/cuda.h ]]; then flags+=(--cuda-feature=+ptx80); fi
   # Debian's clang does not look there by itself.
@@ -77,19 +79,21 @@ nvc_flags() {
   esac
 }
 
-# Debian's clang-19 comes without a plain clang.
-installed_clangs() { compgen -c "$1" | grep -E "^${1//+/\\+}(-[0-9]+)?$" | sort -urV; }
+# Such as clang-19, the newest first. A distribution may have the offloading part for only one of them.
+versions_of() { compgen -c "$1-" | grep -E "^${1//+/\\+}-[0-9]+$" | sort -urV; }
 
 if [[ $named ]]; then
   candidates=("$named")
 else
-  [[ $language == c ]] && names=(clang gcc nvc) || names=(clang++ g++ nvc++)
-  candidates=()
-  [[ $model == openacc ]] || mapfile -t candidates < <(installed_clangs "${names[0]}")
-  candidates+=("${names[@]:1}")
+  clang=clang++ gcc=g++ nvc=nvc++
+  [[ $language == c ]] && clang=clang gcc=gcc nvc=nvc
+  mapfile -t candidates < <(
+    [[ $model == openacc ]] || { versions_of $clang && echo $clang; }
+    echo $gcc && versions_of $gcc && echo $nvc
+  )
 fi
 
-missing="${named:-GCC} is not installed"
+reason="${named:-GCC} is not installed"
 for compiler in "${candidates[@]}"; do
   case $($compiler --version 2>/dev/null) in
     "") continue ;;
@@ -98,5 +102,7 @@ for compiler in "${candidates[@]}"; do
     *"Free Software Foundation"*) gcc_flags ;;
     *) missing="only GCC, clang and nvc are known to offload, and $compiler is none of them" && false ;;
   esac && echo "$compiler ${flags[*]}" && exit
+  # The usual GCC's package is the easiest to get.
+  if [[ $compiler == "${named:-$gcc}" ]]; then reason=$missing; fi
 done
-echo "! $missing"
+echo "! $reason"

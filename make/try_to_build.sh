@@ -11,7 +11,8 @@ for word; do
 done
 
 if LC_ALL=C "$@" 2>"$target.log"; then
-  cat "$target.log" >&2
+  # clang says this of every `simd` loop on a GPU, and has no option against it.
+  grep -v 'linker-wrapper: warning: .*loop not vectorized' "$target.log" >&2
   rm "$target.log"
   exit 0
 fi

@@ -114,7 +114,11 @@ def test_a_size_macro_in_a_clause_follows_the_case(tmp_path):
         ("", f"/*\n{TARGET_LOOP}\n*/", None),
         ("", f"#if 0\n#ifdef ANY\n#endif\n{TARGET_LOOP}\n#endif", None),
         (f"#if 0\n#else\n{MAPS}\n#endif", TARGET_LOOP, "openmp-target"),
-        ("", "  # pragma\tomp \\\r\n target map(to: A[0:m], x[0:n]) map(tmp[0:m], y[0:n])", "openmp-target"),
+        (
+            "",
+            "  # pragma\tomp \\\r\n target map(to: A[0:m], x[0:n]) map(tmp[0:m], y[0:n])",
+            "openmp-target",
+        ),
         ("", '_Pragma("acc parallel loop copy(A[0:m], x[0:n], tmp[0:m], y[0:n])")', "openacc"),
     ],
 )

@@ -27,6 +27,9 @@ void find_launch_bottlenecks(const GpuProfile& profile, Findings& findings);
 void find_kernel_bottlenecks(const GpuProfile& profile, const Examination& examination,
                              Findings& findings);
 
+/// Puts those findings in the terms of a model of directives, and adds what its runtimes cost.
+void adapt_to_offload(const GpuProfile& profile, const std::string& model, Findings& findings);
+
 /// A script's hot lines, and loops that the interpreter runs. Says whether it could be followed.
 bool examine_script(Examination& examination, Explanation& explanation);
 

@@ -90,6 +90,8 @@ bool examine_on_gpu(Examination& asked, bool is_tuned, Explanation& explanation)
   if (is_tuned) return true;
   find_launch_bottlenecks(profile, explanation.findings);
   find_kernel_bottlenecks(profile, asked, explanation.findings);
+  if (const auto& offload = asked.variant().manifest.offload)
+    adapt_to_offload(profile, offload->model, explanation.findings);
   return true;
 } catch (const Unavailable& obstacle) {
   explanation.not_tried.push_back(fmt::format("There is no profile: {}.", obstacle.what()));

@@ -1,4 +1,5 @@
-// One thread solves each column, and then each row. The grid stays on the GPU for all steps.
+// One thread solves each column, and then each row. The grid stays on the GPU for all steps. There
+// are few lines, and small teams spread them over the whole GPU.
 #include "line_solver.hpp"
 #include "offload/variant.hpp"
 #include "problem.hpp"
@@ -8,7 +9,7 @@ void solve_lines(Weights<T> weights, const T* from, T* to, T* P, T* Q, Index n, 
                  Index across) {
   // A struct would be copied to the GPU at each launch. Numbers travel with the launch.
   const T weight_along = weights.along, weight_across = weights.across;
-#pragma omp target teams distribute parallel for
+#pragma omp target teams distribute parallel for thread_limit(32)
   for (Index line = 1; line < n - 1; line++) {
     const Index at = line * across;
     solve_line<T>({weight_along, weight_across}, from + at, to + at, P + at, Q + at, n, along,

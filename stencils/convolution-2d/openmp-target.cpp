@@ -5,6 +5,7 @@
 
 template <class T> void convolution_2d(Convolution2d<T> p) {
   const Index ni = p.A.rows(), nj = p.A.cols();
+  if (ni < 3 || nj < 3) return;
   const T *w = p.w.data(), *A = p.A.data();
   T* B = p.B.data();
 #pragma omp target data map(to : w[0 : 9], A[0 : ni * nj]) map(tofrom : B[0 : ni * nj])

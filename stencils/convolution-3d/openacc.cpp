@@ -5,6 +5,7 @@
 
 template <class T> void convolution_3d(Convolution3d<T> p) {
   const Index ni = p.A.planes(), nj = p.A.rows(), nk = p.A.cols();
+  if (ni < 3 || nj < 3 || nk < 3) return;
   const T *w = p.w.data(), *A = p.A.data();
   T* B = p.B.data();
 #pragma acc data copyin(w[0 : 27], A[0 : ni * nj * nk]) copy(B[0 : ni * nj * nk])

@@ -17,6 +17,7 @@ template <class T> void sweep(const T* from, T* to, Index n) {
 
 template <class T> void heat_3d(Heat3d<T> p) {
   const Index n = p.A.rows();
+  if (n < 3) return;
   T *A = p.A.data(), *B = p.B.data();
 #pragma acc data copy(A[0 : n * n * n]) copyin(B[0 : n * n * n])
   for (Index step = 0; step < p.steps; step++) {

@@ -11,6 +11,7 @@ template <class T> void sweep(const T* from, T* to, Index n) {
 
 template <class T> void jacobi_1d(Jacobi1d<T> p) {
   const Index n = p.A.size();
+  if (n < 3) return;
   T *A = p.A.data(), *B = p.B.data();
 #pragma omp target data map(tofrom : A[0 : n]) map(to : B[0 : n])
   for (Index step = 0; step < p.steps; step++) {

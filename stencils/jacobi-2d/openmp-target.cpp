@@ -14,6 +14,7 @@ template <class T> void sweep(const T* from, T* to, Index n) {
 
 template <class T> void jacobi_2d(Jacobi2d<T> p) {
   const Index n = p.A.rows();
+  if (n < 3) return;
   T *A = p.A.data(), *B = p.B.data();
 #pragma omp target data map(tofrom : A[0 : n * n]) map(to : B[0 : n * n])
   for (Index step = 0; step < p.steps; step++) {
