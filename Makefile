@@ -14,6 +14,7 @@ PREFIX ?= /usr/local
 # Some shells leave the tilde of PREFIX=~/... as it is.
 FULL_PREFIX = $(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
 install: build
+	+@$(BUILD_RULES) all-commands
 	@packaging/install.sh '$(BUILD)' $(call quote,$(DESTDIR)$(FULL_PREFIX))
 
 PORTABLE_FLAGS = $(if $(filter aarch64,$(shell uname -m)),-march=armv8-a,-march=x86-64-v2)

@@ -23,7 +23,7 @@ clean-kernels:
 	$(Q)rm -rf $(FOLDERS:%=$(BUILD)/%) $(CLASSIC_PROGRAMS)
 
 # Only what the rules make: results, reports and the user's own files may lie in the same folder.
-BUILT := polybench polybench-gbench unit-tests executor.so
+BUILT := polybench all-commands polybench-gbench unit-tests executor.so
 BUILT += $(foreach suffix,command d skipped failed,$(BUILT:%=%.$(suffix))) build-facts source-folder \
   backends harness utilities tests openmp opencl cuda cache lint ports portable \
   test-cache unit-tests.xml pytest.xml \

@@ -2,13 +2,16 @@
 HARNESS_FOLDERS := $(filter-out harness/module harness/probes,$(patsubst %/,%,$(sort $(dir $(wildcard harness/*/*.cpp)))))
 # Most of the compiler's time goes to headers and their templates. So it reads a whole folder as one unit,
 # and these folders in groups. Larger groups would leave the other CPUs idle.
-GROUPS := check+executor+ranks catalog+classic+judge+plan burn+cluster+explain+run+tune protocol+sandbox+sensors+support
+GROUPS := check+executor+ranks catalog+classic+judge+plan burn+cluster+explain+tune protocol+run+sandbox+sensors+support
 UNITS := $(GROUPS) $(filter-out $(subst +, ,$(GROUPS)),$(notdir $(HARNESS_FOLDERS)))
 HARNESS_OBJECTS := $(UNITS:%=$(BUILD)/harness/%.o)
 # Each of these has a main function.
 CLI_OBJECT := $(BUILD)/harness/cli.o
 GBENCH_OBJECT := $(BUILD)/harness/gbench.o
-CORE_OBJECTS := $(filter-out $(CLI_OBJECT) $(GBENCH_OBJECT),$(HARNESS_OBJECTS))
+# What only build/all-commands has: see harness/cli/deferred_commands.hpp.
+DEFERRED_CLIENTS_OBJECT := $(BUILD)/harness/burn+cluster+explain+tune.o
+DEFERRED_OBJECTS := $(DEFERRED_CLIENTS_OBJECT) $(BUILD)/harness/deferred.o
+CORE_OBJECTS := $(filter-out $(CLI_OBJECT) $(GBENCH_OBJECT) $(DEFERRED_OBJECTS),$(HARNESS_OBJECTS))
 TEST_OBJECTS := $(BUILD)/tests/unit.o
 COUNTING_LIBRARY_OBJECT := $(BUILD)/utilities/polybench-counting.o
 
@@ -17,8 +20,10 @@ WHY_NO_OPENCL_BUILD := $(strip $(if $(filter everything,$(MAKECMDGOALS)),$(WHY_N
 BACKENDS := seq openmp host $(if $(WHY_NO_CUDA_BUILD),,cuda) $(if $(WHY_NO_OPENCL_BUILD),,opencl) \
   $(if $(WHY_NO_STARPU),,starpu)
 
-.PHONY: harness unit-tests
+.PHONY: harness all-commands unit-tests
 harness: $(BUILD)/polybench $(BUILD)/executor.so $(BACKENDS:%=$(BUILD)/backends/%.so) $(BUILD)/source-folder $(BUILD)/build-facts
+harness: $(if $(BUILDING_TO_RUN),$(wildcard $(BUILD)/all-commands),all-commands)
+all-commands: $(BUILD)/all-commands
 unit-tests: $(BUILD)/unit-tests
 
 # Only code that walks over arrays, parses files or runs under the clock repays the optimiser's time.
@@ -38,15 +43,16 @@ $(COUNTING_LIBRARY_OBJECT): private COMMAND = $(PROJECT_CC) -O2 $(MODULE_FLAGS) 
 $(LIBRARY_OBJECT) $(COUNTING_LIBRARY_OBJECT): utilities/polybench.c $$(if_command_changed)
 	$(call compile,$<)
 
-PROGRAMS := $(BUILD)/polybench $(BUILD)/polybench-gbench $(BUILD)/unit-tests $(BUILD)/executor.so
+PROGRAMS := $(BUILD)/polybench $(BUILD)/all-commands $(BUILD)/polybench-gbench $(BUILD)/unit-tests $(BUILD)/executor.so
 $(PROGRAMS): private COMMAND = $(CXX) $(SANITIZER_FLAGS) -pthread
 $(PROGRAMS): private LIBRARIES = $(FRONT_END_LIBRARIES) $(LOCAL_LIBRARIES) -lfmt $(PAPI_LIBRARIES) -ldl -lrt
 $(BUILD)/polybench: $(CLI_OBJECT) $(CORE_OBJECTS)
+$(BUILD)/all-commands: $(CLI_OBJECT) $(CORE_OBJECTS) $(DEFERRED_OBJECTS)
 # What an interpreter loads, to be the executor of a script.
 $(BUILD)/executor.so: private FRONT_END_LIBRARIES = -shared
 $(BUILD)/executor.so: $(CORE_OBJECTS)
 $(BUILD)/unit-tests: private FRONT_END_LIBRARIES = -lgtest_main -lgtest
-$(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
+$(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS) $(DEFERRED_CLIENTS_OBJECT)
 # Of a template that several objects use, the linker keeps the first copy.
 $(PROGRAMS): $(COUNTING_LIBRARY_OBJECT) $$(if_command_changed)
 	$(call compile,$(OPTIMISED) $(filter-out $(OPTIMISED),$(filter %.o,$^)))

@@ -29,7 +29,7 @@ for problem in */*/problem.hpp */*/*/problem.hpp; do
   copy . "$draft" "$folder"/{*.*,Makefile} "${folder%/*}"/*.{hpp,cuh}
   copy "$build" "$draft/build" "$folder"
 done
-for part in polybench polybench-gbench executor.so backends utilities/polybench.o build-facts deps/usr; do
+for part in polybench all-commands polybench-gbench executor.so backends utilities/polybench.o build-facts deps/usr; do
   [[ ! -e $build/$part ]] || copy "$build" "$draft/build" "$part"
 done
 if [[ -e $build/venv && ${3-} != --without-python ]]; then

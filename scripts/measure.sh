@@ -11,10 +11,11 @@
 #   scripts/measure.sh blas FOLDER     openmp beside blas again, for another build of OpenBLAS
 #   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
 #   scripts/measure.sh python FOLDER   every framework beside cuda and cublas
+#   scripts/measure.sh offload FOLDER  openmp-target and openacc beside cuda-simple; NAME=gcc names the file
 #   scripts/measure.sh traffic FOLDER  what starpu sends and holds on up to nine ranks
 set -uo pipefail
 
-parts='all|gpu|shapes|cpu|ranks|figures|blas|polly|python|traffic'
+parts='all|gpu|shapes|cpu|ranks|figures|blas|polly|python|offload|traffic'
 if (($# != 2)) || [[ ! $1 =~ ^($parts)$ ]]; then
   echo "usage: $0 $parts FOLDER" >&2
   exit 2
@@ -85,6 +86,13 @@ frameworks() {
   measure python jacobi-2d --variant numpy,numba --reference openmp --repeat 1
 }
 
+offload() {
+  has_gpu || return 0
+  local name=offload${NAME:+-$NAME}
+  measure "$name" --variant cuda-simple,openmp-target,openacc --reference openmp --repeat 3
+  measure "$name" gemm --variant seq,openmp-simple,openmp,cuda --reference blas --repeat 3
+}
+
 ranks() {
   measure ranks gemm cholesky lu --variant openmp,starpu --reference blas --dataset EXTRALARGE --ranks 1,2 --repeat 15
 }
@@ -115,6 +123,7 @@ case $1 in
   blas) blas ;;
   polly) polly ;;
   python) frameworks ;;
+  offload) offload ;;
   traffic) traffic ;;
 esac
 exit "$status"

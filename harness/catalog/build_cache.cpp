@@ -94,7 +94,7 @@ Made make_cached(const MakeJob& job) {
   const Folders& folders = compile_folders();
   const auto& [source, text, product, given_settings, limits, header_folders] = job;
   MakeSettings settings = given_settings;
-  if (limits.is_confined) settings["CONFINER"] = shell_quoted(fs::read_symlink("/proc/self/exe"));
+  if (limits.is_confined) settings["CONFINER"] = shell_quoted(Folders::of_this_program().program());
   if (limits.is_confined && !limits.hiding.is_empty()) settings["HIDDEN"] = limits.hiding.names();
   const fs::path original = fs::absolute(source);
   if (text.find('\0') != std::string::npos)

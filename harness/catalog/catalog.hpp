@@ -38,6 +38,7 @@ struct Folders {
   static const Folders& of_this_program();
   /// By `make install` or a package, and not in a checkout.
   bool is_installed() const { return exists(build / "installed"); }
+  std::filesystem::path program() const { return build / "polybench"; }
   std::filesystem::path backend_module(const std::string& backend) const;
 };
 

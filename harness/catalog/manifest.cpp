@@ -19,16 +19,16 @@ template <class Record> Record read_at(std::istream& file, std::size_t offset) {
   return record;
 }
 
-template <std::size_t size> std::string text_of(const char (&field)[size]) {
+template <std::size_t size> std::string text_in(const char (&field)[size]) {
   return {field, strnlen(field, size)};
 }
 
 /// The directives decide where the code runs, whichever back end its file names.
 void place_offload(Manifest& manifest, const polybench_offload& record) {
-  manifest.offload = {text_of(record.model), text_of(record.why_on_host),
+  manifest.offload = {text_in(record.model), text_in(record.why_on_host),
                       record.arrays == POLYBENCH_OFFLOAD_COPIED_ON_HOST};
   const bool is_on_gpu = manifest.offloads_to_gpu();
-  manifest.backend = is_on_gpu ? "cuda" : text_of(record.model) == openacc ? "seq" : "openmp";
+  manifest.backend = is_on_gpu ? "cuda" : text_in(record.model) == openacc ? "seq" : "openmp";
   manifest.keeps_host_arrays = is_on_gpu && record.arrays != POLYBENCH_OFFLOAD_RESIDENT;
 }
 
@@ -56,7 +56,7 @@ Manifest read_manifest(const std::filesystem::path& module) {
       const auto record = read_at<polybench_manifest>(file, section.sh_offset + at);
       if (record.version != POLYBENCH_MODULE_VERSION)
         throw std::runtime_error("its module is from another version: run make again");
-      manifest.backend = text_of(record.backend);
+      manifest.backend = text_in(record.backend);
       manifest.types |= record.types;
       manifest.classic = record.classic != 0;
       manifest.keeps_host_arrays = record.classic == POLYBENCH_CLASSIC_WITH_COPIES;

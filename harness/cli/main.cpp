@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "harness/cli/command.hpp"
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/judge/hidden_commands.hpp"
 #include "harness/results/machine.hpp"
 #include "harness/support/text.hpp"
@@ -48,6 +48,7 @@ int run_command_line(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     if (const auto status = polybench::run_hidden_command({argv, argv + argc})) return *status;
+    polybench::hand_over_if_deferred(argv);
     return polybench::run_command_line(argc, argv);
   } catch (const std::exception& error) {
     polybench::warn(error.what());

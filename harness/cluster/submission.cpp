@@ -22,7 +22,7 @@ constexpr int usual_tasks = 16;
 /// Changes whenever a finished part could have become stale.
 std::string setup_digest(const std::vector<Batch>& batches,
                          const std::vector<std::string>& arguments) {
-  std::set<fs::path> code = {"/proc/self/exe"};
+  std::set<fs::path> code = {Folders::of_this_program().program()};
   for (const Batch& batch : batches) {
     code.insert(batch.kernel.problem_module());
     for (const Variant& variant : batch.variants)
@@ -56,7 +56,7 @@ std::vector<std::string> resource_options(const Request& request, const SlurmWis
 
 std::string task_command(const std::vector<std::string>& arguments, const PartsFolder& folder,
                          int shards) {
-  std::string command = shell_word(fs::read_symlink("/proc/self/exe")) + " run";
+  std::string command = shell_word(Folders::of_this_program().program()) + " run";
   for (const std::string& argument : arguments)
     command += " " + shell_word(argument);
   return command + fmt::format(" \\\n  --shard=\"$task/{}\" --output={}/\"$task.json\" --resume",

@@ -1,7 +1,7 @@
 #include "harness/plan/subject.hpp"
 
+#include "harness/plan/tuning_store.hpp"
 #include "harness/support/text.hpp"
-#include "harness/tune/store.hpp"
 
 namespace polybench {
 

@@ -58,7 +58,7 @@ std::string Provenance::setup_of(const Batch& batch, const Subject& subject) {
         batch.kernel.original() ? batch.reference_builds.at(batch.trial).module
                                 : batch.references.back().module,
         Folders::of_this_program().backend_module(variant.manifest.backend),
-        std::filesystem::path("/proc/self/exe")})
+        Folders::of_this_program().program()})
     facts += digest_of(code);
   return digest_text(facts);
 }

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "harness/judge/judge.hpp"
+#include "harness/plan/tuning_store.hpp"
 #include "harness/plan/variant_choice.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/results/table_parts.hpp"
 #include "harness/run/progress.hpp"
 #include "harness/support/text.hpp"
 #include "harness/tune/search.hpp"
-#include "harness/tune/store.hpp"
 #include "polybench.h"
 
 namespace polybench {

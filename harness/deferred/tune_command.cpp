@@ -1,3 +1,4 @@
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/tune/tuner.hpp"
@@ -22,8 +23,7 @@ Command::Action set_up_tune(CLI::App& options) {
   return [=] { return tune(*request, *budget); };
 }
 
-const RegisteredCommand tune_command(
-    {"tune", "Find the fastest knobs on this machine, and keep them for run", 36, set_up_tune});
+const DeferredSetUp tune_command("tune", set_up_tune);
 
 }  // namespace
 }  // namespace polybench

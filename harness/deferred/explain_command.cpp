@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/report_page.hpp"
 #include "harness/cli/results_status.hpp"
@@ -52,9 +53,7 @@ Command::Action set_up_explain(CLI::App& options) {
   return [given] { return run_explain(*given); };
 }
 
-const RegisteredCommand explain_command({"explain",
-                                         "Say why a variant is wrong or slow, and what to try", 25,
-                                         set_up_explain});
+const DeferredSetUp explain_command("explain", set_up_explain);
 
 }  // namespace
 }  // namespace polybench

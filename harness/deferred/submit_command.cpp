@@ -2,10 +2,11 @@
 #include <unistd.h>
 
 #include "harness/cli/config_file.hpp"
-#include "harness/cli/merge_command.hpp"
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cluster/submission.hpp"
+#include "harness/deferred/merge_command.hpp"
 #include "harness/results/columns.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
@@ -145,9 +146,7 @@ Command::Action set_up_submit(CLI::App& options) {
   };
 }
 
-const RegisteredCommand submit_command({"submit",
-                                        "As run, but spread over the nodes of a Slurm cluster", 34,
-                                        set_up_submit});
+const DeferredSetUp submit_command("submit", set_up_submit);
 
 }  // namespace
 }  // namespace polybench

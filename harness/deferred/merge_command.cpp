@@ -1,9 +1,10 @@
-#include "harness/cli/merge_command.hpp"
+#include "harness/deferred/merge_command.hpp"
 
 #include <unistd.h>
 
 #include <set>
 
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/cli/results_status.hpp"
 #include "harness/cluster/merge.hpp"
 #include "harness/results/columns.hpp"
@@ -49,9 +50,7 @@ Command::Action set_up_merge(CLI::App& options) {
   return [=] { return merge_into(*destination, files_to_merge(*given, destination->file)); };
 }
 
-const RegisteredCommand merge_command({"merge",
-                                       "Join the parts of a sweep, and name what is missing", 35,
-                                       set_up_merge});
+const DeferredSetUp merge_command("merge", set_up_merge);
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "harness/tune/store.hpp"
+#include "harness/plan/tuning_store.hpp"
 
 #include <fmt/format.h>
 

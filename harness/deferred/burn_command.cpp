@@ -5,6 +5,7 @@
 #include "harness/burn/burner.hpp"
 #include "harness/burn/forms.hpp"
 #include "harness/burn/verdict.hpp"
+#include "harness/cli/deferred_commands.hpp"
 #include "harness/cli/destination.hpp"
 #include "harness/cli/numbers.hpp"
 #include "harness/cli/options.hpp"
@@ -85,9 +86,7 @@ Command::Action set_up_burn(CLI::App& options) {
   return [=] { return run_burn(*request, *settings, *destination); };
 }
 
-const RegisteredCommand burn_command(
-    {"burn", "Load all devices for a while, and say if their times can be trusted", 37,
-     set_up_burn});
+const DeferredSetUp burn_command("burn", set_up_burn);
 
 }  // namespace
 }  // namespace polybench
