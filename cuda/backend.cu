@@ -244,13 +244,18 @@ class CudaBackend final : public Backend {
   // Without the delay, the first event would be passed before the host has launched anything.
   DeviceTime time_on_device(const std::function<void()>& work) override {
     delay<<<1, 1>>>();
+    return {time_waiting_work(work).seconds, 1.5e-9 * delay_nanoseconds};
+  }
+
+  // No delay here: work on a non-blocking stream would run beside it, before the first event.
+  DeviceTime time_waiting_work(const std::function<void()>& work) override {
     check(cudaEventRecord(begin_));
     work();
     check(cudaEventRecord(end_));
     finish();
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, begin_, end_));
-    return {milliseconds * 1e-3, 1.5e-9 * delay_nanoseconds};
+    return {milliseconds * 1e-3, 0};
   }
 
  private:

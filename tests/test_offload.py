@@ -84,7 +84,7 @@ def test_the_built_in_variants_are_right(kernel):
 @pytest.mark.parametrize("text", [WITH_TARGET, WITH_ACC], ids=MODELS)
 def test_without_a_gpu_a_file_is_checked_but_not_timed(text, tmp_path):
     timed = result_of(text, tmp_path)
-    assert (timed["status"], timed["seconds"]) == ("skipped", None)
+    assert (timed["status"], "seconds" in timed) == ("skipped", False)
     assert "check tries it on the host" in timed["reason"]
     checked = polybench("check", "atax", "--with", tmp_path / "mine.c", "--dataset", "MINI")
     assert checked.returncode == 0
@@ -174,7 +174,7 @@ def test_a_file_is_timed_with_its_own_copies(text, tmp_path):
     found = result_of(text, tmp_path)
     assert (found["status"], found["backend"]) == ("ok", "cuda")
     assert found["seconds"]["median"] > 0
-    assert found["device_seconds"] is None
+    assert "device_seconds" not in found
 
 
 @needs_gpu
@@ -190,14 +190,15 @@ def test_a_file_is_timed_with_its_own_copies(text, tmp_path):
 )
 def test_a_run_that_stays_on_the_host_gets_no_time(text, tmp_path):
     found = result_of(text, tmp_path, status=1)
-    assert (found["status"], found["seconds"]) == ("failed", None)
+    assert (found["status"], "seconds" in found) == ("failed", False)
     assert "launched nothing on the GPU" in found["reason"]
 
 
 @needs_gpu
 def test_the_built_in_variants_have_both_clocks_and_the_copies():
-    for found in results("run", "atax", "--variant", ",".join(MODELS), *SMALL_CASE):
-        assert found["device_seconds"]["median"] > 0
+    for found in results("run", "gesummv", "--variant", ",".join(MODELS), "--repeat", 9):
+        # The host waits for each region, so the clocks differ by little.
+        assert found["device_seconds"]["median"] > 0.5 * found["seconds"]["median"]
         assert found["copy_in_seconds"]["median"] > 0
 
 
@@ -206,7 +207,7 @@ def test_a_runtime_that_is_told_not_to_offload_gives_no_time():
     options = ("--variant", "seq,openmp-target", *SMALL_CASE, "--format", "json")
     done = polybench("run", "atax", *options, env=os.environ | {"OMP_TARGET_OFFLOAD": "DISABLED"})
     found = by_variant(json.loads(done.stdout)["results"])["openmp-target"]
-    assert (found["status"], found["seconds"]) == ("skipped", None)
+    assert (found["status"], "seconds" in found) == ("skipped", False)
 
 
 @needs_gpu

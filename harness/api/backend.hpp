@@ -126,6 +126,10 @@ class Backend {
   };
   /// Times `work` by the device's own clock. Only for a device that is not the host.
   virtual DeviceTime time_on_device(const std::function<void()>& /*work*/) { return {}; }
+  /// The same for work that waits for each of its launches, on streams of its own.
+  virtual DeviceTime time_waiting_work(const std::function<void()>& work) {
+    return time_on_device(work);
+  }
 
   /// Host memory that the device reaches without a copy in between.
   virtual Block allocate_pinned(std::size_t /*bytes*/) {

@@ -102,7 +102,8 @@ class Server {
     variant_.emplace(loading.module, RTLD_NOW | RTLD_GLOBAL);
     is_classic_ = loading.classic;
     if (loading.reports_crashes) report_crashes(socket_, variant_->address());
-    if (loading.offloads_to_gpu) start_offload(*variant_);
+    offloads_ = loading.offloads_to_gpu;
+    if (offloads_) start_offload(*variant_);
   }
 
   // The back end comes first, so that the variant's runtime finds its context and shares it.
@@ -137,6 +138,7 @@ class Server {
     PreparedCase::Code code =
         has_loaded_script_ ? script_->code_for(preparation.sizes) : code_for(preparation.type);
     if (variant_) code = with_probe(code, variant_->address());
+    code.waits_for_launches = offloads_;
     case_.emplace(started(), opening_, code, preparation);
   }
 
@@ -174,7 +176,8 @@ class Server {
   Script* script_;
   std::string pinning_;
   Opening opening_;
-  bool is_paused_between_ = false, is_classic_ = false, has_loaded_script_ = false;
+  bool is_paused_between_ = false, is_classic_ = false, offloads_ = false,
+       has_loaded_script_ = false;
   std::optional<Module> variant_;
   std::unique_ptr<Backend> backend_;
   std::optional<PreparedCase> case_;

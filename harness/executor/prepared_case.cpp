@@ -126,7 +126,8 @@ RunReport PreparedCase::time_run(Clock clock) {
   };
   if (clock == Clock::host) return {stopwatch_.seconds_of(run_to_end)};
   if (clock == Clock::device) {
-    const Backend::DeviceTime time = backend_.time_on_device(launch);
+    const Backend::DeviceTime time = code_.waits_for_launches ? backend_.time_waiting_work(launch)
+                                                              : backend_.time_on_device(launch);
     return {time.seconds, time.blind_seconds};
   }
   run_pass(passes_left_.back(), backend_, threads_, [&](const Action& start, const Action& stop) {

@@ -21,6 +21,8 @@ class PreparedCase {
     std::function<void(const Problem&)> before_run = {};
     /// Just before the clock starts, for a way to the variant's code that should not be cold.
     std::function<void()> wake = {};
+    /// As an offloaded region does.
+    bool waits_for_launches = false;
   };
 
   /// The two moments of a run at which the judge takes a hand.

@@ -43,7 +43,8 @@ class Run:
         return (
             f"the case is too short to time fairly: the target takes "
             f"{seconds_text(self.target_seconds)}, and must take {seconds_text(self.least_seconds)}"
-            f", which is {SLACKS_IN_A_CASE} times the clock's slack. Make the sizes larger"
+            f", which is {SLACKS_IN_A_CASE} times the clock's slack. Make the sizes larger, "
+            "or the target slower"
         )
 
     def require_room_for_bands(self) -> None:
