@@ -199,6 +199,23 @@ def opencl() -> list[Row]:
     ]
 
 
+def offload() -> list[Row]:
+    runs, with_gcc = Runs(f"{GPU_FOLDER}/offload.json"), Runs(f"{GPU_FOLDER}/offload-gcc.json")
+    columns = [(runs, "openmp-target"), (with_gcc, "openmp-target"), (runs, "openacc")]
+    speeds = {
+        kernel: [run.speed(kernel, variant, "cuda-simple") for run, variant in columns]
+        for kernel in CLASSIC + CONVOLUTIONS
+    }
+    speeds["Geometric mean"] = [geometric_mean(each) for each in zip(*speeds.values(), strict=True)]
+    return [
+        ["Speed vs `cuda-simple`", "OpenMP, clang", "OpenMP, GCC", "OpenACC, GCC"],
+        *(
+            [name, *(times(ratio) if ratio >= 0.1 else f"{ratio:.3f}×" for ratio in ratios)]
+            for name, ratios in speeds.items()
+        ),
+    ]
+
+
 def frameworks() -> list[Row]:
     runs, kernels = Runs("h100/python.json"), ["gemm", "atax", "jacobi-2d"]
 
@@ -293,6 +310,7 @@ def main() -> int:
         gpu_algebra,
         gpu_stencils,
         opencl,
+        offload,
         frameworks,
         cpu_means,
         cpu_libraries,

@@ -99,6 +99,9 @@ class Server {
       has_loaded_script_ = true;
       return;
     }
+    if (const char* policy = std::getenv("OMP_TARGET_OFFLOAD");
+        loading.offloads_to_gpu && policy && same_name(policy, "disabled"))
+      throw Unavailable("OMP_TARGET_OFFLOAD is DISABLED, so it would run on the host");
     variant_.emplace(loading.module, RTLD_NOW | RTLD_GLOBAL);
     is_classic_ = loading.classic;
     if (loading.reports_crashes) report_crashes(socket_, variant_->address());
@@ -112,7 +115,7 @@ class Server {
     if (module.get<int(int)>("polybench_start_offload")(opening_.device) == 0)
       throw Unavailable(
           "its compiler's runtime finds no GPU that it has code for: GCC's needs the package "
-          "libgomp-plugin-nvptx1, and OMP_TARGET_OFFLOAD must not be DISABLED");
+          "libgomp-plugin-nvptx1");
   }
 
   Backend& started() {
