@@ -31,7 +31,7 @@ IS_C := $(filter %.c,$(SOURCE))
 COMPILER := $(or $(firstword $(OFFLOAD_COMPILER)),$(if $(IS_C),$(CC),$(CXX)))
 # Only the module needs code for the device.
 OFFLOAD_FLAGS = $(if $(filter %.so,$(MAKECMDGOALS)),$(wordlist 2,99,$(OFFLOAD_COMPILER)),\
-  $(filter -fopenmp -fopenacc -noswitcherror,$(OFFLOAD_COMPILER)))
+  $(filter -fopenmp -fopenacc -noswitcherror -Wno-error=%,$(OFFLOAD_COMPILER)))
 COMMAND = $(COMPILER) $(OFFLOAD_FLAGS) $(CLASSIC_FLAGS) $(OPENMP_FLAG) $(if $(IS_C),$(USER_CFLAGS),$(USER_CXXFLAGS)) $(MACROS)
 IDENTITY := $(call identity_of,$(COMPILER))
 IS_CLANG := $(findstring clang,$(shell $(COMPILER) --version 2>/dev/null))

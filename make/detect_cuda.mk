@@ -33,7 +33,8 @@ CUDA_ADVICE := $(or $(TOOLKIT_TOO_OLD),$(CARD_TOO_OLD),$(CARD_TOO_NEW))
 WHY_NO_CUDA := $(if $(NVCC_VERSION),$(or $(TOOLKIT_TOO_OLD),$(if $(CUDA_ARCHS),,$(CARD_TOO_OLD))),nvcc was not found: \
   install the CUDA toolkit 12 or 13)
 # Naming an architecture says that there is a GPU, here or where the build will run.
-WHY_NO_GPU := $(or $(WHY_NO_CUDA),$(if $(GPU_ARCHS)$(CUDA_ARCH),,no NVIDIA GPU was found (CUDA_ARCH=90 builds for one all the same)))
+NO_GPU_HINT := $() (CUDA_ARCH=90 builds for one all the same)
+WHY_NO_GPU := $(or $(WHY_NO_CUDA),$(if $(GPU_ARCHS)$(CUDA_ARCH),,no NVIDIA GPU was found$(NO_GPU_HINT)))
 WHY_NO_TUNED_CUDA := $(if $(filter 5%,$(CUDA_ARCHS)),the tuned CUDA variants need a Pascal card (sm_60) or a newer one)
 
 # Only nvcc knows where its headers are. It is asked once, and only if the answer is needed.

@@ -5,11 +5,12 @@ is_chosen = $(if $(CHOSEN_VARIANTS),$(filter $(CHOSEN_VARIANTS) $(subst $(comma)
   $(notdir $1 $(basename $1))),yes)
 # Make cannot spell a name such as "mine (2).cpp". The harness compiles those by itself.
 PLAIN_SOURCES := $(shell printf '%s\n' $(FOLDERS:%=%/*.cu) $(FOLDERS:%=%/*.cpp) | LC_ALL=C grep -x '[-A-Za-z0-9_./]*')
-VARIANT_SOURCES := $(foreach file,$(PLAIN_SOURCES),$(if $(call is_chosen,$(file)),$(file)))
-with_directive = $(shell grep -lsE '^\s*$(hash)\s*pragma\s+$1\b' $(filter %.cpp,$(VARIANT_SOURCES)) /dev/null)
-WITH_TARGET := $(call with_directive,omp\s+target)
-WITH_ACC := $(call with_directive,acc)
-offload_model = $(if $(filter $1,$(WITH_TARGET)),openmp-target,$(if $(filter $1,$(WITH_ACC)),openacc))
+# It also compiles users' files with offload directives.
+OFFLOADING_SOURCES := $(call with_offload_directives,$(filter %.cpp,$(PLAIN_SOURCES)))
+OWN_OFFLOADING_SOURCES := $(filter-out $(call is_built_in_offload,$(OFFLOADING_SOURCES)),$(OFFLOADING_SOURCES))
+VARIANT_SOURCES := $(foreach file,$(filter-out $(OWN_OFFLOADING_SOURCES),$(PLAIN_SOURCES)),\
+  $(if $(call is_chosen,$(file)),$(file)))
+offload_model = $(basename $(notdir $(call is_built_in_offload,$1)))
 why_not = $(strip $(or \
   $(if $(call offload_model,$1),$(call why_no_offload,$(call offload_model,$1),c++)),\
   $(if $(filter %.cu,$1),$(WHY_NO_CUDA_BUILD)),\
@@ -60,7 +61,7 @@ $(REFERENCE_MODULES) $(SEQ_MODULES): private IDENTITY = $(CC_IDENTITY)
 $(REFERENCE_MODULES): private COMMAND = $(PROJECT_CC) $(CLASSIC_FLAGS) $(SANITIZER_FLAGS)
 $(REFERENCE_MODULES): private TYPES = $(if $(is_integer),INT,DOUBLE)
 $(SEQ_MODULES): private COMMAND = $(PROJECT_CC) $(CLASSIC_FLAGS) $(SANITIZER_FLAGS) \
-  $(if $(filter $(call classic_source,$(folder)),$(WITH_PRAGMAS)),-fopenmp)
+  $(if $(filter $(call classic_source,$(folder)),$(WITH_PRAGMAS)),-fopenmp -foffload=disable)
 $(SEQ_MODULES): private TYPES = $(if $(is_integer),INT,FLOAT DOUBLE)
 WITH_PRAGMAS := $(call with_openmp_pragmas,$(foreach each,$(FOLDERS),$(call classic_source,$(each))))
 $(REFERENCE_MODULES) $(SEQ_MODULES): $$(call classic_source,$$(folder)) $(LIBRARY_OBJECT) $$(if_command_changed)
@@ -69,8 +70,14 @@ $(REFERENCE_MODULES) $(SEQ_MODULES): $$(call classic_source,$$(folder)) $(LIBRAR
 # The classic program prints its time unless told to do something else. It takes a second to compile,
 # so it is never assumed to be up to date. FMA would change the last digits of a dump.
 upper_case = $(shell echo $(call quote,$1) | tr a-z A-Z)
+# Offload directives choose the compiler, unless the user has.
+classic_model = $(if $(and $(filter file,$(origin CC)),$(call with_offload_directives,$@.c)),\
+  $(shell make/offload_model.sh $(CC) -fopenmp -E -Iutilities -I$(@D) $(CFLAGS) $(EXT_CFLAGS) $@.c))
+classic_offloader = $(foreach model,$(classic_model),$(call offload_compiler,$(model),c))
 $(CLASSIC_PROGRAMS): FORCE
-	$(Q)$(CC) $(CLASSIC_FLAGS) $(if $(filter $@.c,$(WITH_PRAGMAS)),-fopenmp) \
+	@$(foreach model,$(classic_model),$(if $(call why_no_offload,$(model),c),\
+	  echo $(call quote,  $(@F) is compiled for the host: $(call why_no_offload,$(model),c)) >&2))
+	$(Q)$(or $(classic_offloader),$(CC) $(if $(filter $@.c,$(WITH_PRAGMAS)),-fopenmp)) $(CLASSIC_FLAGS) \
 	  $(if $(INSTRUMENT_FLAGS),,-DPOLYBENCH_TIME) \
 	  $(if $(filter %DUMP_ARRAYS,$(INSTRUMENT_FLAGS)),-ffp-contract=off) \
 	  $(if $(DATASET),-D$(call upper_case,$(DATASET))_DATASET) $(if $(TYPE),-DDATA_TYPE=$(TYPE)) \

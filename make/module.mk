@@ -41,4 +41,11 @@ USER_CXXFLAGS += $(MACROS)
 USER_NVCCFLAGS += $(MACROS)
 $(SOURCE).so: $(SOURCE) $$(if_command_changed)
 	$(call compile,-I$(KERNEL_FOLDER) -I$(BESIDE) $<)
+COMPILE = $(CONFINE) $(CXX) $(CXX_MODULE_FLAGS) -I$(KERNEL_FOLDER) -I$(BESIDE)
+endif
+
+# The model of its offload directives, or nothing.
+ifeq ($(WHY_NOT),)
+$(SOURCE).offload: $(SOURCE) FORCE
+	make/offload_model.sh $(COMPILE) -fopenmp -w -E $< >$@
 endif

@@ -50,6 +50,8 @@ clang_flags() {
   version=${version%%.*}
   runtime=$($compiler -print-file-name=libomptarget.so)
   flags=(-fopenmp -Wno-pass-failed -Wno-unused-command-line-argument)
+  # GCC 12 only warns of this, and the same file may have been written for it.
+  if [[ $language == c ]]; then flags+=(-Wno-error=implicit-function-declaration); fi
   missing="$compiler cannot compile for a GPU: install clang-tools-$version and libomp-$version-dev (make deps offload)"
   [[ $runtime == /* && $($compiler -print-prog-name=clang-linker-wrapper) == /* ]] || return
   runtime=$(realpath "${runtime%/*}")
@@ -83,7 +85,7 @@ nvc_flags() {
 versions_of() { compgen -c "$1-" | grep -E "^${1//+/\\+}-[0-9]+$" | sort -urV; }
 
 if [[ $named ]]; then
-  candidates=("$named")
+  mapfile -t candidates < <(echo "$named" && [[ $named =~ ^[a-z+]+$ ]] && versions_of "$named")
 else
   clang=clang++ gcc=g++ nvc=nvc++
   [[ $language == c ]] && clang=clang gcc=gcc nvc=nvc

@@ -83,6 +83,16 @@ def test_python_is_graded_where_the_assignment_allows_it(tmp_path):
     assert [float(rows[name]["points"]) > 0 for name in ("ada", "bob")] == [True, False]
 
 
+def test_offloaded_work_gets_no_points_for_the_cpu(tmp_path):
+    write(tmp_path, {"assignment.toml": ASSIGNMENT, "roster.csv": "student\nada\n"})
+    succeed("assign", "--update", tmp_path)
+    write(tmp_path, {"class/ada/gemm.cpp": (FOLDERS["gemm"] / "openacc.cpp").read_text()})
+    grade_class(tmp_path)
+    row = rows_in(tmp_path / "out")["ada"]
+    assert (row["points"], row["status"]) == ("0", "incomplete")
+    assert "this part is for the CPU" in row["openmp_reason"]
+
+
 @pytest.fixture
 def course(graded, tmp_path):
     """A copy that a test may change."""

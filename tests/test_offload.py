@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from product import FOLDERS, ROOT, by_variant, has_gpu, make, polybench, results
+from product import FOLDERS, ROOT, by_variant, copy_of_the_tree, has_gpu, make, polybench, results
 
 MODELS = ("openmp-target", "openacc")
 
@@ -114,6 +114,18 @@ def test_a_size_macro_in_a_clause_follows_the_case(tmp_path):
         ("", f"// {TARGET_LOOP}", None),
         ("", f"/*\n{TARGET_LOOP}\n*/", None),
         ("", f"#if 0\n#ifdef ANY\n#endif\n{TARGET_LOOP}\n#endif", None),
+        ("", f"#ifdef USE_GPU\n{TARGET_LOOP}\n#else\n#pragma omp parallel for\n#endif", None),
+        ("", "#ifdef _OPENACC\n#pragma acc kernels\n#else\n#pragma omp parallel for\n#endif", None),
+        (
+            "#ifdef _OPENACC\n#pragma acc data copy(A, x, y, tmp)\n#endif",
+            "#ifdef _OPENACC\n#pragma acc parallel loop\n#endif",
+            "openacc",
+        ),
+        (
+            f"#define P(...) _Pragma(#__VA_ARGS__)\nP({MAPS[8:]})",
+            f"P({TARGET_LOOP[8:]})",
+            "openmp-target",
+        ),
         (f"#if 0\n#else\n{MAPS}\n#endif", TARGET_LOOP, "openmp-target"),
         (
             "",
@@ -126,6 +138,37 @@ def test_a_size_macro_in_a_clause_follows_the_case(tmp_path):
 def test_only_live_directives_send_a_file_to_the_device(data, loop, model, tmp_path):
     found = result_of(ATAX.format(data=data, loop=loop), tmp_path, command="check")
     assert (found["status"], found["notes"].get("offload")) == ("ok", model)
+
+
+def test_a_macro_from_the_command_line_turns_directives_on(tmp_path):
+    file = tmp_path / "mine.c"
+    file.write_text(
+        ATAX.format(data=f"#if GPU\n{MAPS}\n#endif", loop=f"#if GPU\n{TARGET_LOOP}\n#endif")
+    )
+    found = by_variant(
+        results(
+            "check", "atax", "--with", file, "-D", "GPU=0,1", "--variant", "seq", *SMALL_CASE[:2]
+        )
+    )
+    models = [found[f"mine[GPU={value}]"]["notes"].get("offload") for value in (0, 1)]
+    assert models == [None, "openmp-target"]
+
+
+@without_gpu
+def test_directives_in_a_kernels_folder_are_not_timed_on_the_host(tmp_path):
+    top = copy_of_the_tree(tmp_path, "linear-algebra/kernels/atax")
+    folder = top / "linear-algebra/kernels/atax"
+    shutil.copy(folder / "openacc.cpp", folder / "mine.cpp")
+    classic = folder / "atax.c"
+    classic.write_text(
+        classic.read_text().replace("#pragma scop", "#pragma omp target\n;\n#pragma scop")
+    )
+    done = make("run", "DATASET=MINI", "VARIANT=seq,mine,openmp-simple", cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert "mine, seq of atax: " in done.stdout.split("Skipped")[1]
+    built = make(cwd=folder)
+    assert built.returncode == 0, built.stderr
+    assert "atax is compiled for the host" in built.stderr
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -61,8 +61,9 @@ bool is_variant(const fs::path& file, const Kernel& kernel) {
          read_file(file).find(kernel.classic_function()) != std::string::npos;
 }
 
-/// As in make/kernels.mk: make cannot spell other names.
+/// As in make/kernels.mk: make cannot spell other names, nor tell where a user's directives run.
 bool is_built_by_make(const fs::path& file) {
+  if (!is_built_in(file) && may_offload(file)) return false;
   return file.extension() != ".c" && std::ranges::all_of(file.filename().string(), [](char c) {
            return is_word_character(c) || c == '.' || c == '-';
          });

@@ -65,6 +65,8 @@ struct Variant {
   bool was_compiled_confined = false;
   bool is_classic = false;
   std::optional<Toolchain> toolchain;
+  /// For such a build, the model of its offload directives, if it has any.
+  std::string offload_model;
   /// A classic program's function, where that is not kernel_NAME.
   std::string entry;
   /// What to tell its author if it is wrong.

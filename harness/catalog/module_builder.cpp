@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "harness/catalog/compile_folders.hpp"
-#include "harness/catalog/offload.hpp"
 #include "harness/catalog/user_flags.hpp"
 #include "harness/sandbox/named_files.hpp"
 #include "harness/support/files.hpp"
@@ -51,7 +50,7 @@ Compilers Compilers::for_references() const {
 MakeJob job_for(const Variant& variant, const std::filesystem::path& kernel_folder,
                 const Compilers& compilers) {
   MakeSettings settings = {{"KERNEL_FOLDER", kernel_folder}};
-  const std::string model = offload_model_of(variant.source);
+  const std::string& model = variant.offload_model;
   if (!model.empty()) settings["OFFLOAD"] = model;
   const auto choose = [&](Language language, const char* compiler_setting, std::string compiler,
                           const char* flags_setting, std::string flags) {

@@ -13,8 +13,11 @@ inline bool is_offload_model(const std::string& name) {
   return name == openmp_target || name == openacc;
 }
 
-/// That of a C or C++ file, by its directives and those of the headers that it includes from
-/// beside it. Empty if it has none.
-std::string offload_model_of(const std::filesystem::path& source);
+/// A quick look at the file and the headers beside it. It also sees comments and unused branches.
+bool may_offload(const std::filesystem::path& source);
+
+struct MakeJob;
+/// By the directives that are left after the job's preprocessor. Empty if there are none.
+std::string offload_model_of(MakeJob job);
 
 }  // namespace polybench

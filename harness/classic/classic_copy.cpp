@@ -46,6 +46,7 @@ ClassicCopy::ClassicCopy(Kernel kernel, ClassicSource source, const Wishes& wish
     : kernel_(std::move(kernel)), source_(std::move(source)) {
   const Signature signature = Signature::of(kernel_, source_.type);
   const Sizes smallest = kernel_.header().datasets.front();
+  if (!source_.is_sequential) source_.variant.offload_model = offload_model_of(source_.job("", {}));
   Description description = source_.describe(smallest);
   source_.variant.advice =
       source_.variant.origin == Origin::given ? advice_for(kernel_, description) : "";
@@ -88,7 +89,6 @@ ClassicCopy::ClassicCopy(Kernel kernel, ClassicSource source, const Wishes& wish
   launches_kernels_ = launches_kernels(description, binding_.function);
   copies_arrays_ = has_token_that_starts(
       code, {"cudaMemcpy", "cudaMallocManaged", "cudaHostRegister", "cublasSet", "thrust"});
-  if (!source_.is_sequential) offload_model_ = offload_model_of(source_.variant.source);
   extents_ = declared_extents(description.text, binding_);
   run_time_extents_ = declared_extents(description.c99_text, binding_);
 }
@@ -208,7 +208,7 @@ Variant ClassicCopy::build(const std::optional<Sizes>& sizes) const {
                                         binding_.meanings.at(macro)));
   MakeJob job = source_.job(".so", macros);
   if (!sizes) job.settings["CASE_MACROS"] += " -DPOLYBENCH_USE_C99_PROTO";
-  if (offload_model_ == openacc)
+  if (source_.variant.offload_model == openacc)
     job.text = with_whole_arrays(job.text, binding_.function, sizes ? extents_ : run_time_extents_);
 
   const Problem problem = kernel_.define(type_, sizes.value_or(kernel_.header().datasets.front()));

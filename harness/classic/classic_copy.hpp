@@ -32,7 +32,7 @@ class ClassicCopy {
 
   /// What its module will say of itself, unless it offloads: then that depends on the compilers.
   Manifest manifest() const;
-  bool offloads() const { return !offload_model_.empty(); }
+  bool offloads() const { return !source_.variant.offload_model.empty(); }
   /// Whether one module can serve all sizes.
   bool takes_run_time_sizes() const { return takes_run_time_sizes_; }
 
@@ -57,7 +57,6 @@ class ClassicCopy {
   std::vector<std::string> size_macros_;
   bool takes_run_time_sizes_ = false, uses_openmp_ = false;
   bool launches_kernels_ = false, copies_arrays_ = false;
-  std::string offload_model_;
   DeclaredExtents extents_, run_time_extents_;
 };
 

@@ -106,7 +106,6 @@ MakeJob ClassicSource::job(const std::string& product, const Sizes& macros) cons
   if (sets_data_type)
     flags += fmt::format(" -DDATA_TYPE={} -DDATA_PRINTF_MODIFIER='\"%0.2f \"'", name_of(type));
   job.settings["SEQUENTIAL"] = is_sequential ? "yes" : "";
-  if (is_sequential) job.settings.erase("OFFLOAD");
   for (const auto& [name, value] : macros)
     job.text.insert(0, fmt::format("#define {} {}\n", name, value));
   job.text.insert(0, headers_before_sizes(variant.source));

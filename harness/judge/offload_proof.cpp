@@ -34,11 +34,15 @@ void note_offload(const Manifest& manifest, Outcome& outcome) {
   if (!manifest.offload) return;
   const auto& [model, why_on_host, copies_on_host] = *manifest.offload;
   outcome.notes[offload_note] = model;
+  if (outcome.status == Status::wrong && (copies_on_host || manifest.keeps_host_arrays))
+    outcome.reason +=
+        ". If its loops are right, look at its data clauses: they must copy every input to the GPU "
+        "and every output back, and release all arrays at the end";
   if (why_on_host.empty()) return;
   outcome.notes[on_host_note] =
-      why_on_host + (copies_on_host ? ". It worked on copies, so its data clauses were tested"
-                                    : ". It worked on the host's own arrays, so its data clauses "
-                                      "were not tested");
+      why_on_host + (copies_on_host ? ". A data clause with a wrong direction or extent shows "
+                                      "here, but a missing one does not"
+                                    : ". Its data clauses have no effect here");
 }
 
 }  // namespace polybench

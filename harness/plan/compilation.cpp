@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "harness/catalog/offload.hpp"
 #include "harness/catalog/python_variant.hpp"
 #include "harness/classic/original.hpp"
 #include "harness/results/columns.hpp"
@@ -114,8 +115,11 @@ void Compilation::examine(const std::vector<Batch>& batches) {
         runs.push_back({variant.name, [&] { describe_python(variant, kernel, request_.entry); }});
       else if (is_new)
         runs.push_back({variant.name, [&] {
-                          build_module(variant, job_for(variant, kernel.folder(),
-                                                        request_.confined_compilers()));
+                          const auto job = [&] {
+                            return job_for(variant, kernel.folder(), request_.confined_compilers());
+                          };
+                          variant.offload_model = offload_model_of(job());
+                          build_module(variant, job());
                         }});
     }
   }

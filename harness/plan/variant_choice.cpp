@@ -83,12 +83,11 @@ std::vector<Variant> VariantChoice::variants(const Kernel& kernel) const {
     if (!named_.empty() && !is_named(variant.name)) continue;
     warn_if_stale(kernel, variant);
     if (variant.name == classic_variant)
-      variant.built_on_demand = request_.compilers.changes_classic() || kernel.original() ||
-                                !offload_model_of(variant.source).empty();
+      variant.built_on_demand =
+          request_.compilers.changes_classic() || kernel.original() || may_offload(variant.source);
     // Make builds offload code only for a GPU. It can still be checked on the host.
-    if (request_.check_only && !variant.why_skipped.empty() &&
-        (is_named(variant.name) || variant.origin != Origin::built_in) &&
-        !offload_model_of(variant.source).empty()) {
+    if (request_.check_only && !variant.why_skipped.empty() && is_offload_model(variant.name) &&
+        is_named(variant.name)) {
       variant.built_on_demand = true;
       variant.why_skipped = "";
     }

@@ -153,7 +153,10 @@ class Examination:
         ]
         results = program.ask(["check", *options], SHARING)["results"]
         allowed = {"", "cuda"} if part.backend == "cuda" else {"", "seq", "openmp", "host"}
-        if others := {result["backend"] for result in results} - allowed:
+        if any("offload" in result["notes"] for result in results):
+            record.status, record.is_explained = INCOMPLETE, True
+            record.reason = "it has offload directives, but this part is for the CPU"
+        elif others := {result["backend"] for result in results} - allowed:
             record.status, record.is_explained = INCOMPLETE, True
             record.reason = f"it uses the back end {min(others)}, and not {part.backend}"
         elif faults := [result for result in results if result["status"] != OK]:
