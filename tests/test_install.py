@@ -101,7 +101,7 @@ def test_cmake_finds_the_library(prefix, tmp_path, target):
         ("run atax,sten", "atax,stencils"),
         ("run atax --data", "--dataset"),
         ("run --dataset MINI,S", "MINI,SMALL"),
-        ("run --variant seq,openm", "seq,openmp seq,openmp-simple"),
+        ("run --variant seq,openm", "seq,openmp seq,openmp-simple seq,openmp-target"),
         ("run --cache w", "warm"),
         ("report --base", "--baseline"),
         ("run atax --with mi", ""),
