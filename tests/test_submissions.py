@@ -156,11 +156,20 @@ def test_an_archive_past_a_limit_is_named(tmp_path, name, make, trouble):
         (["Gemm.CPP", "gemm_old.cpp"], "Gemm.CPP"),
         (["final.cpp", "old/gemm.cpp"], "final.cpp"),
         (["gemm (2).cpp", "try.cpp"], "gemm (2).cpp"),
+        (["gemm.cpp.TXT", "notes.txt"], "gemm.cpp"),
     ],
 )
 def test_the_solution_is_found_among_several_sources(tmp_path, names, expected):
     files = {name: f"int version{number};\n{VARIANT}" for number, name in enumerate(names)}
     assert chosen(tmp_path, {**files, "main.cpp": "int main() {}"}).name == expected
+
+
+def test_notepads_copy_counts_only_where_the_file_itself_is_not_there(tmp_path):
+    files = {"gemm.cpp.txt": "int old;" + VARIANT, "gemm.cpp": VARIANT, "report.pdf": ""}
+    sources = sources_of(tmp_path / "one", files)
+    assert (sources.texts, sources.passed_over) == ({"gemm.cpp": VARIANT}, ["report.pdf"])
+    loose = class_of(tmp_path, {"ann.cpp.txt": VARIANT, "bo.cpp": VARIANT})
+    assert loose["ann", "", False] == ["ann.cpp"]
 
 
 def test_it_does_not_guess_between_two_solutions(tmp_path):

@@ -80,7 +80,9 @@ def mark_for(sources: Sources, examination: Examination, starter: Program) -> Ma
         return Mark(part, Record(UNCLEAR, listed(sources.troubles, 3)))
     if paths:
         return Mark(part, Record(UNCHANGED, "this is still the starter, which gets no points"))
-    return Mark(part, Record(MISSING, f"no file such as {starter.name} was handed in"))
+    others = [*sources.texts, *sources.passed_over]
+    instead = f", only {listed(others, 3)}" if others else ""
+    return Mark(part, Record(MISSING, f"no file such as {starter.name} was handed in{instead}"))
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -68,8 +68,9 @@ def with_fair_target(part: Part, run: Run) -> tuple[Part, Run]:
     if speedup < LEAST_LOWERED_SPEEDUP:
         raise UsageError(
             f"{part.backend}: this case does too little work for each byte to be timed fairly on a "
-            "GPU. Choose a kernel with time steps or with products of matrices, and leave its sizes "
-            "to assign. Or give your own program with --original, so that the copies are timed too"
+            "GPU. Choose a kernel with time steps or with products of matrices, and leave its "
+            "sizes to assign. Or give your own program with --original, so that the copies are "
+            "timed too"
         )
     warn(
         f"{part.backend}: the variant {part.target} is too quick to be timed fairly, so the scale "

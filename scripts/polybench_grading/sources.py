@@ -92,6 +92,7 @@ class Sources:
         self.texts: dict[str, str] = {}
         #: Why some files could not be read.
         self.troubles: list[str] = []
+        self.passed_over: list[str] = []
         self._files = self._bytes = self._archives = 0
         try:
             self._add(entries, may_open_archives=True)
@@ -99,11 +100,23 @@ class Sources:
             self.texts, self.troubles = {}, [str(excess)]
 
     def _add(self, entries: Iterable[Entry], may_open_archives: bool) -> None:
+        saved_as_text = []
         for entry in entries:
             if may_open_archives and archive_ending(entry.name):
                 self._add(self._opened(entry), may_open_archives=False)
-            elif ending_of(entry.name) in self._endings and "/site-packages/" not in entry.name:
+            elif self._is_source(entry.name):
                 self._read(entry)
+            elif ending_of(entry.name) == ".txt" and self._is_source(entry.name[:-4]):
+                saved_as_text.append(entry.at(*entry.path[:-1], entry.path[-1][:-4]))
+            elif entry.path[-1]:
+                self.passed_over.append(entry.name)
+        # Notepad saves gemm.cpp as gemm.cpp.txt, and Windows hides the last ending.
+        for entry in saved_as_text:
+            if entry.name not in self.texts:
+                self._read(entry)
+
+    def _is_source(self, path: str) -> bool:
+        return ending_of(path) in self._endings and "/site-packages/" not in path
 
     def _opened(self, archive: Entry) -> list[Entry]:
         self._archives += 1

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from polybench_lab.report.text import UsageError, listed, printable, warn
 
 from .archives import Entry, Unreadable, archive_ending, entries_of_folder, entries_of_zip
-from .sources import SOURCE_ENDINGS
+from .sources import SOURCE_ENDINGS, ending_of
 
 #: A folder, or with "_" and the file's own name behind it a file.
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -55,10 +55,10 @@ def claim(entry: Entry) -> tuple[Submission, Entry] | None:
     if found := CANVAS.fullmatch(top):
         owner = Submission(found["name"] or found["id"], found["id"], bool(found["late"]))
         return owner, entry.at(found["file"] or top)
-    ending = archive_ending(top) or PurePath(top).suffix.lower()
-    if archive_ending(top) or ending in SOURCE_ENDINGS:
+    if ending := archive_ending(top):
         return Submission(top[: -len(ending)]), entry
-    return None
+    source = PurePath(top[:-4] if ending_of(top) == ".txt" else top)
+    return (Submission(source.stem), entry) if source.suffix.lower() in SOURCE_ENDINGS else None
 
 
 def submissions_of_class(place: Path) -> list[Submission]:
