@@ -140,6 +140,28 @@ def test_only_live_directives_send_a_file_to_the_device(data, loop, model, tmp_p
     assert (found["status"], found["notes"].get("offload")) == ("ok", model)
 
 
+@pytest.mark.parametrize(
+    ("loop", "named"),
+    [
+        ("#pragma omp taget teams", "omp taget"),
+        ("  # pragma acc paralel loop\r", "acc paralel"),
+        ("#pragma OMP parallel for", "OMP parallel"),
+        ("#pragma parallel for", "parallel for"),
+        ("#pragma omp parallel for", None),
+        ("// #pragma omp paralel\n#pragma scop\n#pragma GCC ivdep", None),
+    ],
+)
+def test_a_misspelt_directive_gets_a_warning(loop, named, tmp_path):
+    file = tmp_path / "mine.c"
+    file.write_text(ATAX.format(data="", loop=loop))
+    done = polybench("check", "atax", "--variant", "seq", "--with", file, *SMALL_CASE[:2])
+    assert done.returncode == 0, done.stdout
+    if named:
+        assert f"mine.c:7: warning: '#pragma {named}' is no directive" in done.stderr
+    else:
+        assert "warning" not in done.stderr
+
+
 def test_a_macro_from_the_command_line_turns_directives_on(tmp_path):
     file = tmp_path / "mine.c"
     file.write_text(

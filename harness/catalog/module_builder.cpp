@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/catalog/compile_folders.hpp"
+#include "harness/catalog/misspelt_directives.hpp"
 #include "harness/catalog/user_flags.hpp"
 #include "harness/sandbox/named_files.hpp"
 #include "harness/support/files.hpp"
@@ -104,7 +105,7 @@ void build_module(Variant& variant, const MakeJob& job) {
         "it defines {0} itself, so -D has no effect: put #ifndef {0} around that", name);
   else
     variant.inspect_module();
-  variant.warnings = variant.usable() ? made.messages : "";
+  variant.warnings = variant.usable() ? misspelt_directives(variant.source) + made.messages : "";
   if (variant.usable() && job.limits.is_confined)
     variant.named_software = software_named_for(variant);
 }

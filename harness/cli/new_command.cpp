@@ -58,8 +58,9 @@ ExitStatus start_variant(const NewRequest& request) {
   for (const auto& [file, text] : files)
     create_file(written.emplace_back(file), text);
   const bool has_space = request.file.find(' ') != std::string::npos;
-  fmt::print("Wrote {0}. Next: polybench run {2} --with {3}{1}{3}\n", join(written, " and "),
-             request.file, kernels.front().name(), has_space ? "\"" : "");
+  fmt::print("Wrote {0}. Next: polybench {4} {2} --with {3}{1}{3}\n", join(written, " and "),
+             request.file, kernels.front().name(), has_space ? "\"" : "",
+             is_offload_model(backend) ? "check" : "run");
   return all_right;
 }
 

@@ -37,7 +37,7 @@ void note_offload(const Manifest& manifest, Outcome& outcome) {
   if (outcome.status == Status::wrong && (copies_on_host || manifest.keeps_host_arrays))
     outcome.reason +=
         ". If its loops are right, look at its data clauses: they must copy every input to the GPU "
-        "and every output back, and release all arrays at the end";
+        "and every output back, each with its right extent, and release all arrays at the end";
   if (why_on_host.empty()) return;
   outcome.notes[on_host_note] =
       why_on_host + (copies_on_host ? ". A data clause with a wrong direction or extent shows "

@@ -61,7 +61,10 @@ const Devices::Probed& Devices::probe(const std::string& backend) {
 
   const std::filesystem::path module = Folders::of_this_program().backend_module(backend);
   if (!exists(module))
-    return entry->second = {{}, "the " + backend + " back end is not built: run make"};
+    return entry->second = {
+               {},
+               "the " + backend +
+                   " back end is not built: make builds it where it finds a device for it"};
   try {
     Connection executor({module});
     executor.terms.step_seconds = probe_seconds;
