@@ -31,7 +31,7 @@ template <class T, int Fold> class FoldedGrid {
   FoldedGrid(polybench::Matrix<T> plain, Context& cpu)
       : plain_(plain),
         blocks_(polybench::ceil_div(plain.cols(), block_cells)),
-        pitch_(blocks_ * Fold + 1),
+        pitch_(clear_of_4k(blocks_ * Fold + 1)),
         last_vector_((blocks_ - 1) * Fold + (plain.cols() - 1) % Fold),
         last_lane_((plain.cols() - 1) % block_cells / Fold),
         data_(reinterpret_cast<Lanes*>(
@@ -105,6 +105,13 @@ template <class T, int Fold> class FoldedGrid {
   };
 
  private:
+  /// Rows that are about a multiple of 4 KiB apart would compete for the same sets of L1.
+  static Index clear_of_4k(Index pitch) {
+    constexpr Index period = 4096 / sizeof(Lanes), margin = 320 / sizeof(Lanes);
+    const Index nearest = (pitch + margin) / period * period;
+    return nearest > 0 ? std::max(pitch, nearest + margin) : pitch;
+  }
+
   /// The lanes from `First` on of two vectors side by side.
   template <int First, std::size_t... Lane>
   static Lanes shifted(Lanes low, Lanes high, std::index_sequence<Lane...>) {

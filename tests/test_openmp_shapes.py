@@ -24,6 +24,9 @@ CASES = [
     ("heat-3d", "TSTEPS=21,N=67"),
     ("heat-3d", "TSTEPS=5,N=67"),
     ("fdtd-2d", "TMAX=30,NX=17,NY=5003"),
+    # Folded rows that get padding.
+    ("fdtd-2d", "TMAX=13,NX=21,NY=1024"),
+    ("jacobi-2d", "TSTEPS=9,N=512"),
 ]
 
 
