@@ -46,13 +46,21 @@ inline Part share_of(Part part, int thread, int team, Index row_step, Index col_
 
     const int first_team = team / 2;
     const Index wanted = part.size() * first_team / team;
-    Part first = part;
-    for (first.*end = part.*begin; first.*end < part.*end;) {
-      Part larger = first;
-      larger.*end = std::min(first.*end + step, part.*end);
-      if (larger.size() - wanted > wanted - first.size()) break;
-      first = larger;
+    const auto cut_after = [&](Index steps) {
+      Part first = part;
+      first.*end = std::min(part.*begin + steps * step, part.*end);
+      return first;
+    };
+    // By bisection: a walk along a thin C takes about as long as a thread's share of the product.
+    Index steps = 0;
+    for (Index most = polybench::ceil_div(part.*end - part.*begin, step); steps < most;) {
+      const Index middle = (steps + most) / 2;
+      if (cut_after(middle + 1).size() - wanted > wanted - cut_after(middle).size())
+        most = middle;
+      else
+        steps = middle + 1;
     }
+    const Part first = cut_after(steps);
 
     if (thread < first_team) {
       part = first;
