@@ -18,7 +18,7 @@ template <class T> inline constexpr Index tile_cols = tile_vectors * lanes<T>;
 template <class T> inline constexpr Index tile_square = std::lcm(tile_rows, tile_cols<T>);
 
 /// A block of B with so few panels is narrow: its rows are too short to be streams of their own.
-inline constexpr Index narrow_panels = 8;
+inline constexpr Index narrow_panels = 1536 / (tile_vectors * sizeof(Simd<double>));
 
 /// The micro-kernel takes this many steps in k for each line of the lookahead.
 inline constexpr int steps_per_prefetch = vector_registers == 32 ? 1 : 4;
