@@ -1,13 +1,28 @@
 // One tall product in place, limited by arithmetic if A's trip through memory is hidden. C4 is
 // packed once. A thread copies a band of rows into its cache and multiplies it back into A, while
-// its next band is prefetched.
+// the next block of C4 or its next band is prefetched.
 #include "openmp/gemm.hpp"
 #include "problem.hpp"
 
 using namespace openmp::gemm_core;
 
+/// Where A is much smaller than C4, a copy of it costs less than a packed C4.
+template <class T> void multiply_copy(Matrix<T> A, Matrix<const T> C4, openmp::Context& cpu) {
+  const auto copy = cpu.scratch<T>(A.rows(), A.cols());
+  const openmp::Multiplier<T> core(cpu, {{A.rows(), A.cols(), A.cols()}});
+#pragma omp parallel if (core.is_worth_a_team())
+  {
+#pragma omp for
+    for (Index i = 0; i < A.rows(); i++)
+      std::copy_n(A[i], A.cols(), copy[i]);
+    core.multiply({1, 0}, copy, C4, A);
+    core.help();
+  }
+}
+
 template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
   const Matrix<T> A = p.rows_of_A();
+  if (2 * A.rows() < A.cols()) return multiply_copy(A, p.C4, cpu);
   const Index np = A.cols(), strips = ceil_div(A.rows(), tile_rows);
   const openmp::Blocking<T> blocking(cpu);
   const Index depth = blocking.depth(np), width = blocking.width(np, depth);
@@ -34,13 +49,18 @@ template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
       };
       for (Index i = first_strip * tile_rows; i < end; i += band) {
         const Matrix<T> rows = band_at(i, end);
-        Matrix<const T> upcoming = band_at(i + rows.rows(), team.helps() ? A.rows() : end);
+        const auto after = [&](Index k, Index j) -> Matrix<const T> {
+          if (k >= np) k = 0, j += width;
+          if (j >= np) return band_at(i + rows.rows(), team.helps() ? A.rows() : end);
+          return {packed.from(k, j).data, ceil_div(std::min(width, np - j), tile_cols<T>),
+                  std::min(depth, np - k) * tile_cols<T>, packed.stride};
+        };
         std::copy_n(rows.data(), rows.size(), copies[thread].data());
         for (Index j = 0; j < np; j += width)
           for (Index k = 0; k < np; k += depth)
-            multiply_block<T>(
-                General<T>{copies[thread]}, {k, std::min(depth, np - k)}, packed.from(k, j), {1, 0},
-                rows, {0, rows.rows(), j, std::min(j + width, np)}, {std::exchange(upcoming, {})});
+            multiply_block<T>(General<T>{copies[thread]}, {k, std::min(depth, np - k)},
+                              packed.from(k, j), {1, 0}, rows,
+                              {0, rows.rows(), j, std::min(j + width, np)}, {after(k + depth, j)});
       }
     });
   }
