@@ -48,14 +48,9 @@ template <class T> class ColumnSums {
   Matrix<T> data_, partial_;
 };
 
-/// C ← αXᵀX in the calling thread's part of the lower triangle, which is returned, and in that
-/// part's mirror image.
-template <class T>
-openmp::Part gram_matrix(const openmp::Multiplier<T>& core, T alpha, Matrix<T> X, Matrix<T> C) {
-  const openmp::Part part = core.share(C, openmp::Cells::lower_triangle);
-  core.multiply({alpha, 0}, transposed(X), X, C, part.cells);
-
-  // Each band of columns becomes a band of rows, written from left to right.
+/// Copies a part of the lower triangle across the diagonal. Each band of columns becomes a band of
+/// rows, written from left to right.
+template <class T> void mirror(Matrix<T> C, openmp::Part part) {
   constexpr Index band = openmp::lanes<T>;
   for (Index left = part.left; left < part.right; left += band) {
     const Index right = std::min(left + band, part.right);
@@ -69,6 +64,20 @@ openmp::Part gram_matrix(const openmp::Multiplier<T>& core, T alpha, Matrix<T> X
     openmp::transpose<T>(C.block(below, left, rows, right - left),
                          C.block(left, below, right - left, rows));
   }
+}
+
+/// C ← αXᵀX in the calling thread's part of the lower triangle, which is returned, and in that
+/// part's mirror image.
+template <class T>
+openmp::Part gram_matrix(const openmp::Multiplier<T>& core, T alpha, Matrix<T> X, Matrix<T> C) {
+  const openmp::Part part = core.share(C, openmp::Cells::lower_triangle);
+  core.multiply({alpha, 0}, transposed(X), X, C, part.cells);
+  // A band has a cell in the page of every row, and the TLB must keep those for the next band.
+  constexpr Index rows = 512;
+  for (Index top = part.top; top < part.bottom; top += rows)
+    mirror(C,
+           openmp::Part{top, std::min(top + rows, part.bottom), part.left, part.right, part.cells}
+               .trimmed());
   return part;
 }
 

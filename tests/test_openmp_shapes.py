@@ -12,6 +12,12 @@ CASES = [
     ("3mm", "NI=17,NJ=21,NK=5003,NL=300,NM=7001"),
     ("syr2k", "M=6007,N=23"),
     ("correlation", "M=21,N=7001"),
+    # A few rows against a large matrix.
+    ("symm", "M=17,N=20011"),
+    ("doitgen", "NQ=5,NR=7,NP=613"),
+    # More than one block of C4, and more than one band of rows to mirror.
+    ("doitgen", "NQ=23,NR=29,NP=419"),
+    ("covariance", "M=1601,N=19"),
     # Too few columns for the threads.
     ("trmm", "M=601,N=11"),
     # A few long rows.
