@@ -71,7 +71,10 @@ template <class T> class Row {
 template <class T> void convolution_2d(Convolution2d<T> p, openmp::Context& cpu) {
   const Index rows = p.A.rows(), cols = p.A.cols(), bytes = p.A.size() * sizeof(T);
   if (rows < 3 || cols < 3) return;
-  const bool past_cache = is_past_cache(cpu, bytes) && cols - 2 >= line_cells<T>;
+  // The lines at a row's ends hold border cells, and are read anyway. Short rows have few others.
+  const bool has_long_rows = cols >= 8 * line_cells<T>;
+  const bool past_cache =
+      is_past_cache(cpu, has_long_rows ? bytes : 0) && cols - 2 >= line_cells<T>;
   const auto team = openmp::Team::for_bytes(cpu, 2.0 * bytes);
 #pragma omp parallel if (bytes > 16 << 10)
   team.share_out(rows - 2, [&](Index begin, Index end) __attribute__((flatten)) {
