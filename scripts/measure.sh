@@ -1,27 +1,29 @@
 #!/usr/bin/env bash
 # The measurements behind docs/performance.md. Build first. A run is resumed if its file is there.
 #
-#   scripts/measure.sh all FOLDER      the next five
-#   scripts/measure.sh gpu FOLDER      the CUDA variants at MEDIUM, LARGE and HUGE, and OpenCL at LARGE
-#   scripts/measure.sh shapes FOLDER   cuda beside cublas on drawn shapes; SEED=2 draws others
-#   scripts/measure.sh cpu FOLDER      the CPU variants on all cores from SMALL to LARGE, and on fewer
-#   scripts/measure.sh ranks FOLDER    starpu beside openmp
-#   scripts/measure.sh figures FOLDER  a report with figures on each file, in build/reports
+#   scripts/measure.sh all FOLDER         the next five
+#   scripts/measure.sh gpu FOLDER         the CUDA variants at MEDIUM, LARGE and HUGE, and OpenCL at LARGE
+#   scripts/measure.sh shapes FOLDER      cuda beside cublas on drawn shapes; SEED=2 draws others
+#   scripts/measure.sh cpu FOLDER         the CPU variants on all cores from SMALL to LARGE, and on fewer
+#   scripts/measure.sh ranks FOLDER       starpu beside openmp
+#   scripts/measure.sh figures FOLDER     a report with figures on each file, in build/reports
 #
-#   scripts/measure.sh blas FOLDER     openmp beside blas again, for another build of OpenBLAS
-#   scripts/measure.sh polly FOLDER    seq through clang 19's parallel Polly, beside openmp
-#   scripts/measure.sh python FOLDER   every framework beside cuda and cublas
-#   scripts/measure.sh offload FOLDER  openmp-target and openacc beside cuda-simple; NAME=gcc names the file
-#   scripts/measure.sh traffic FOLDER  what starpu sends and holds on up to nine ranks
+#   scripts/measure.sh cpu-shapes FOLDER  openmp beside blas, or else openmp-simple, on drawn shapes
+#   scripts/measure.sh blas FOLDER        openmp beside blas again, for another build of OpenBLAS
+#   scripts/measure.sh polly FOLDER       seq through clang 19's parallel Polly, beside openmp
+#   scripts/measure.sh python FOLDER      every framework beside cuda and cublas
+#   scripts/measure.sh offload FOLDER     openmp-target and openacc beside cuda-simple; NAME=gcc names the file
+#   scripts/measure.sh traffic FOLDER     what starpu sends and holds on up to nine ranks
 set -uo pipefail
 
-parts='all|gpu|shapes|cpu|ranks|figures|blas|polly|python|offload|traffic'
+parts='all|gpu|shapes|cpu|ranks|figures|cpu-shapes|blas|polly|python|offload|traffic'
 if (($# != 2)) || [[ ! $1 =~ ^($parts)$ ]]; then
   echo "usage: $0 $parts FOLDER" >&2
   exit 2
 fi
 folder=$2
-build=$(dirname "$0")/../${BUILD:-build}
+root=$(dirname "$0")/..
+build=$root/${BUILD:-build}
 polybench=$build/polybench
 dense=(gemm 2mm 3mm doitgen symm syrk syr2k trmm datamining)
 status=0
@@ -45,14 +47,26 @@ gpu() {
   measure gpu-huge --variant cuda,cublas --reference cublas,cuda,cuda-simple --dataset HUGE --repeat 1
 }
 
+# $1: a kernel; $2: the file of a variant
+has_variant() { [[ -n $(find "$root"/{linear-algebra,datamining} -path "*/$1/$2") ]]; }
+
 shapes() {
   has_gpu || return 0
-  local root kernel sizes
-  root=$(dirname "$0")/..
+  local kernel sizes
   while read -r kernel sizes; do
-    [[ -n $(find "$root"/{linear-algebra,datamining} -path "*/$kernel/cublas.cu") ]] || continue
+    has_variant "$kernel" cublas.cu || continue
     measure gpu-shapes "$kernel" --size "$sizes" --type double,float --variant cuda,cublas \
       --reference cublas,cuda --in-process --repeat 5 >/dev/null </dev/null
+  done < <(python3 "$root/scripts/draw_shapes.py" "${SEED:-1}")
+}
+
+cpu_shapes() {
+  local kernel sizes peer
+  while read -r kernel sizes; do
+    peer=openmp-simple
+    ! has_variant "$kernel" blas.cpp || peer=blas
+    measure cpu-shapes "$kernel" --size "$sizes" --variant "openmp,$peer" --reference "$peer,openmp" \
+      --repeat 9 >/dev/null </dev/null
   done < <(python3 "$root/scripts/draw_shapes.py" "${SEED:-1}")
 }
 
@@ -120,6 +134,7 @@ case $1 in
   cpu) cpu ;;
   ranks) ranks ;;
   figures) figures ;;
+  cpu-shapes) cpu_shapes ;;
   blas) blas ;;
   polly) polly ;;
   python) frameworks ;;
