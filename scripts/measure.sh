@@ -61,12 +61,13 @@ shapes() {
 }
 
 cpu_shapes() {
-  local kernel sizes peer
+  local kernel sizes peer samples
   while read -r kernel sizes; do
-    peer=openmp-simple
-    ! has_variant "$kernel" blas.cpp || peer=blas
+    # One run of openmp-simple can take 20 s.
+    peer=openmp-simple samples=3
+    ! has_variant "$kernel" blas.cpp || peer=blas samples=9
     measure cpu-shapes "$kernel" --size "$sizes" --variant "openmp,$peer" --reference "$peer,openmp" \
-      --repeat 9 >/dev/null </dev/null
+      --repeat "$samples" >/dev/null </dev/null
   done < <(python3 "$root/scripts/draw_shapes.py" "${SEED:-1}")
 }
 

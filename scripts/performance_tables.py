@@ -101,18 +101,24 @@ def mean_and_least(ratios: list[float]) -> Row:
     return [times(geometric_mean(ratios)), times(min(ratios))] if ratios else ["", ""]
 
 
-def drawn_cases(type_name: str) -> list[tuple[float, str, float, float]]:
-    """Each case's speed against cublas, its name, and the two times. The slowest comes first."""
-    runs, cases = Runs(f"{GPU_FOLDER}/gpu-shapes.json"), []
+def drawn_cases(
+    file: str, variant: str, peer: str, **fields: str
+) -> list[tuple[float, str, float, float]]:
+    """Each case's speed against the peer, its name, and the two times. The slowest comes first."""
+    runs, cases = Runs(file), []
     for result in runs.results:
-        if (result["variant"], result["type"]) != ("cuda", type_name):
+        if not {"variant": peer, **fields}.items() <= result.items():
             continue
         case = {key: result[key] for key in ("dataset", "sizes", "type")}
-        ours, theirs = (runs.seconds(result["kernel"], name, **case) for name in ("cuda", "cublas"))
+        ours, theirs = (runs.seconds(result["kernel"], name, **case) for name in (variant, peer))
         sizes = ",".join(f"{name}={size}" for name, size in result["sizes"].items())
-        assert not math.isnan(theirs), f"cublas is missing for {result['kernel']} {sizes}"
+        assert not math.isnan(ours), f"{variant} is missing for {result['kernel']} {sizes}"
         cases.append((theirs / ours, f"{result['kernel']} `{sizes}`", ours, theirs))
     return sorted(cases)
+
+
+def drawn_gpu_cases(type_name: str) -> list[tuple[float, str, float, float]]:
+    return drawn_cases(f"{GPU_FOLDER}/gpu-shapes.json", "cuda", "cublas", type=type_name)
 
 
 def gpu_means() -> list[Row]:
@@ -120,7 +126,7 @@ def gpu_means() -> list[Row]:
     rows = [
         ["`cuda` vs `cublas`", *(head for name in types for head in (f"Mean in {name}", "Worst"))]
     ]
-    drawn = ([speed for speed, *_ in drawn_cases(name)] for name in types)
+    drawn = ([speed for speed, *_ in drawn_gpu_cases(name)] for name in types)
     rows.append(["Drawn shapes", *(cell for speeds in drawn for cell in mean_and_least(speeds))])
     for dataset in ("MEDIUM", *GPU_DATASETS):
         runs, row = (
@@ -137,7 +143,7 @@ def gpu_means() -> list[Row]:
 
 
 def gpu_slowest() -> list[Row]:
-    cases = sorted((case, name) for name in ("double", "float") for case in drawn_cases(name))
+    cases = sorted((case, name) for name in ("double", "float") for case in drawn_gpu_cases(name))
     return [
         ["Case", "Type", "`cuda`", "`cublas`", "Speed"],
         *(
@@ -251,6 +257,15 @@ def cpu_stencils() -> list[Row]:
     return rows
 
 
+def cpu_shapes() -> list[Row]:
+    rows = [["`openmp` vs", "Cases", "Mean", "Worst", "The worst case"]]
+    for peer in ("blas", "openmp-simple"):
+        cases = drawn_cases("epyc-2/cpu-shapes.json", "openmp", peer)
+        speeds = [speed for speed, *_ in cases]
+        rows.append([f"`{peer}`", str(len(cases)), *mean_and_least(speeds), cases[0][1]])
+    return rows
+
+
 def cpu_means() -> list[Row]:
     irregular = [*TIME_STEPPED, *MEDLEY, "gramschmidt"]
     groups = [
@@ -312,6 +327,7 @@ def main() -> int:
         opencl,
         offload,
         frameworks,
+        cpu_shapes,
         cpu_means,
         cpu_libraries,
         cpu_stencils,
