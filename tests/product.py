@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("POLYBENCH_BUILD", "build")
 PROGRAM = BUILD / "polybench"
@@ -15,6 +17,10 @@ FOLDERS = {
     for makefile in sorted(ROOT.glob(pattern))
     if makefile.with_name("problem.hpp").exists()
 }
+#: For variants that are slow to check on a CPU, whose floats are left to `make test-full`.
+each_type = pytest.mark.parametrize(
+    "types", ["double,int", pytest.param("float,int", marks=pytest.mark.full)]
+)
 
 
 def polybench(*arguments, **options):

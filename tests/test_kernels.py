@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from product import BUILD, FOLDERS, ROOT, has_gpu, opencl_devices, results
+from product import BUILD, FOLDERS, ROOT, each_type, has_gpu, opencl_devices, results
 
 with (ROOT / "tests/dumps.tsv").open() as table:
     DUMPS = [tuple(row.values()) for row in csv.DictReader(table, delimiter="\t")]
@@ -155,7 +155,7 @@ def test_every_quick_variant_passes_check(kernel, must_run):
 
 
 @each_kernel
-@pytest.mark.parametrize("types", ["double,int", pytest.param("float,int", marks=pytest.mark.full)])
+@each_type
 def test_every_slow_variant_passes_check(kernel, types, must_run):
     assert_all_pass_check(kernel, variants_of(kernel) & SLOW_ON_A_CPU, must_run, "--type", types)
 

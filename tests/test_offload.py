@@ -8,7 +8,17 @@ import subprocess
 
 import pytest
 
-from product import FOLDERS, ROOT, by_variant, copy_of_the_tree, has_gpu, make, polybench, results
+from product import (
+    FOLDERS,
+    ROOT,
+    by_variant,
+    copy_of_the_tree,
+    each_type,
+    has_gpu,
+    make,
+    polybench,
+    results,
+)
 
 MODELS = ("openmp-target", "openacc")
 
@@ -71,8 +81,9 @@ def result_of(text, folder, *options, command="run", status=0, name="mine.c", **
 
 
 @pytest.mark.parametrize("kernel", FOLDERS)
-def test_the_built_in_variants_are_right(kernel):
-    found = results("check", kernel, "--variant", ",".join(MODELS), "--threads", 2)
+@each_type
+def test_the_built_in_variants_are_right(kernel, types):
+    found = results("check", kernel, "--variant", ",".join(MODELS), "--threads", 2, "--type", types)
     right = [result for result in found if result["status"] == "ok"]
     assert {result["notes"]["offload"] for result in right} == set(MODELS)
     for result in right:
@@ -103,9 +114,9 @@ def test_a_result_that_is_never_copied_back_is_wrong(tmp_path):
 def test_a_size_macro_in_a_clause_follows_the_case(tmp_path):
     file = tmp_path / "mine.c"
     file.write_text(WITH_TARGET.replace("y[0:n]", "y[0:N]"))
-    cases = ("--type", "double", "--threads", 1)
+    cases = ("--type", "double", "--threads", 1, "--size", "M=9,N=5,300")
     found = results("check", "atax", "--variant", "seq", "--with", file, *cases)
-    assert len([r for r in found if (r["variant"], r["status"]) == ("mine", "ok")]) > 10
+    assert len([r for r in found if (r["variant"], r["status"]) == ("mine", "ok")]) == 2
 
 
 @pytest.mark.parametrize(
@@ -221,10 +232,18 @@ def test_a_gcc_without_its_offloading_package_names_it(tmp_path):
     command_for("openacc", "90").startswith("!") or not shutil.which("nvcc"),
     reason="GCC's offloading compiler or nvcc is not installed",
 )
-def test_the_built_in_variants_compile_for_a_gpu(tmp_path):
+@pytest.mark.parametrize(
+    "kernels",
+    [
+        ("gemm", "correlation", "cholesky", "heat-3d", "nussinov"),
+        pytest.param(FOLDERS, marks=pytest.mark.full),
+    ],
+    ids=["some", "all"],
+)
+def test_the_built_in_variants_compile_for_a_gpu(kernels, tmp_path):
     modules = [
-        tmp_path / folder.relative_to(ROOT) / f"{model}.cpp.so"
-        for folder in FOLDERS.values()
+        tmp_path / FOLDERS[kernel].relative_to(ROOT) / f"{model}.cpp.so"
+        for kernel in kernels
         for model in MODELS
     ]
     settings = (f"BUILD={tmp_path}", "CUDA_ARCH=90", "WERROR=1")

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from product import FOLDERS, ROOT, by_variant, has_gpu, polybench, results
+from product import FOLDERS, ROOT, by_variant, each_type, has_gpu, polybench, results
 
 QUICK = ["--dataset", "MINI", "--repeat", 2, "--threads", 1, "--variant", "seq"]
 EXAMPLES = ROOT / "python/variants"
@@ -35,8 +35,9 @@ def require(framework, is_for_gpu):
 
 
 @pytest.mark.parametrize("kernel", FOLDERS)
-def test_the_numpy_variant_is_right(kernel):
-    found = results("check", kernel, "--variant", "numpy", "--threads", 1)
+@each_type
+def test_the_numpy_variant_is_right(kernel, types):
+    found = results("check", kernel, "--variant", "numpy", "--threads", 1, "--type", types)
     assert "ok" in {result["status"] for result in found}
 
 
