@@ -102,9 +102,8 @@ template <Method method, class T> class Factorisation {
   /// Subtracts one slab of LU from a part. The factors are final up to index `ready`.
   [[gnu::noinline]] void take_out(Part part, Slab slab, Index ready) const {
     const Index end = slab.k + slab.depth;
-    const Panels<T> next = packed_u(end, part.left);
-    const Matrix<const T> upcoming{next.data, ceil_div(part.cols(), tile_cols<T>),
-                                   std::min(slab.depth, ready - end) * tile_cols<T>, next.stride};
+    const Matrix<const T> upcoming =
+        packed_u(end, part.left).memory(std::min(slab.depth, ready - end), part.cols());
     multiply_block<T>(General<T>{A_.block(0, 0, A_.rows(), ready)}, slab,
                       packed_u(slab.k, part.left), {-1, 1}, A_, part, {upcoming});
   }

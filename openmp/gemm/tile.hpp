@@ -38,6 +38,10 @@ template <class T> struct Panels {
   Panels from(Index k, Index j) const {
     return {data + j / tile_cols<T> * stride + k * tile_cols<T>, stride};
   }
+  /// The memory of the first `depth` rows and `cols` columns, with a row for each panel.
+  Matrix<const T> memory(Index depth, Index cols) const {
+    return {data, polybench::ceil_div(cols, tile_cols<T>), depth * tile_cols<T>, stride};
+  }
 };
 
 /// B where it lies. The first strip that meets it packs it on the way, at almost no cost.

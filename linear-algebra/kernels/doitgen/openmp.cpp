@@ -52,8 +52,7 @@ template <class T> void doitgen(Doitgen<T> p, openmp::Context& cpu) {
         const auto after = [&](Index k, Index j) -> Matrix<const T> {
           if (k >= np) k = 0, j += width;
           if (j >= np) return band_at(i + rows.rows(), team.helps() ? A.rows() : end);
-          return {packed.from(k, j).data, ceil_div(std::min(width, np - j), tile_cols<T>),
-                  std::min(depth, np - k) * tile_cols<T>, packed.stride};
+          return packed.from(k, j).memory(std::min(depth, np - k), std::min(width, np - j));
         };
         std::copy_n(rows.data(), rows.size(), copies[thread].data());
         for (Index j = 0; j < np; j += width)
