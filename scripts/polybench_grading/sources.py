@@ -38,6 +38,11 @@ def ending_of(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
 
 
+def without_txt(name: str) -> str:
+    """Notepad saves gemm.cpp as gemm.cpp.txt, and Windows hides the last ending."""
+    return name[: -len(".txt")] if ending_of(name) == ".txt" else name
+
+
 def code_of(text: str) -> str:
     """Without comments and spaces."""
     return "".join(STRING_OR_COMMENT.sub(r"\1", text).split())
@@ -106,11 +111,10 @@ class Sources:
                 self._add(self._opened(entry), may_open_archives=False)
             elif self._is_source(entry.name):
                 self._read(entry)
-            elif ending_of(entry.name) == ".txt" and self._is_source(entry.name[:-4]):
-                saved_as_text.append(entry.at(*entry.path[:-1], entry.path[-1][:-4]))
+            elif self._is_source(without_txt(entry.name)):
+                saved_as_text.append(entry.at(*entry.path[:-1], without_txt(entry.path[-1])))
             elif entry.path[-1]:
                 self.passed_over.append(entry.name)
-        # Notepad saves gemm.cpp as gemm.cpp.txt, and Windows hides the last ending.
         for entry in saved_as_text:
             if entry.name not in self.texts:
                 self._read(entry)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from polybench_lab.report.text import UsageError, listed, printable, warn
 
 from .archives import Entry, Unreadable, archive_ending, entries_of_folder, entries_of_zip
-from .sources import SOURCE_ENDINGS, ending_of
+from .sources import SOURCE_ENDINGS, without_txt
 
 #: A folder, or with "_" and the file's own name behind it a file.
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -57,7 +57,7 @@ def claim(entry: Entry) -> tuple[Submission, Entry] | None:
         return owner, entry.at(found["file"] or top)
     if ending := archive_ending(top):
         return Submission(top[: -len(ending)]), entry
-    source = PurePath(top[:-4] if ending_of(top) == ".txt" else top)
+    source = PurePath(without_txt(top))
     return (Submission(source.stem), entry) if source.suffix.lower() in SOURCE_ENDINGS else None
 
 
