@@ -30,7 +30,8 @@ DENSE = [
 FACTORISATIONS = ["cholesky", "lu", "ludcmp"]
 TILED = ["gemm", "cholesky", "lu"]
 MATRIX_VECTOR = ["atax", "bicg", "mvt", "gemver", "gesummv", "trisolv"]
-ALGEBRA = [*DENSE, *MATRIX_VECTOR, *FACTORISATIONS, "gramschmidt", "durbin"]
+WITH_LIBRARY = DENSE + MATRIX_VECTOR + FACTORISATIONS
+ALGEBRA = [*WITH_LIBRARY, "gramschmidt", "durbin"]
 TIME_STEPPED = ["jacobi-1d", "jacobi-2d", "heat-3d", "fdtd-2d", "adi", "seidel-2d"]
 MEDLEY = ["deriche", "floyd-warshall", "nussinov"]
 CONVOLUTIONS = ["convolution-2d", "convolution-3d"]
@@ -102,23 +103,26 @@ def mean_and_least(ratios: list[float]) -> Row:
 
 
 def drawn_cases(
-    file: str, variant: str, peer: str, **fields: str
+    file: str, variant: str, peer: str, kernels: list[str], **fields: str
 ) -> list[tuple[float, str, float, float]]:
     """Each case's speed against the peer, its name, and the two times. The slowest comes first."""
     runs, cases = Runs(file), []
     for result in runs.results:
-        if not {"variant": peer, **fields}.items() <= result.items():
+        is_ours = {"variant": variant, **fields}.items() <= result.items()
+        if not is_ours or result["kernel"] not in kernels:
             continue
         case = {key: result[key] for key in ("dataset", "sizes", "type")}
         ours, theirs = (runs.seconds(result["kernel"], name, **case) for name in (variant, peer))
         sizes = ",".join(f"{name}={size}" for name, size in result["sizes"].items())
-        assert not math.isnan(ours), f"{variant} is missing for {result['kernel']} {sizes}"
+        assert not math.isnan(theirs), f"{peer} is missing for {result['kernel']} {sizes}"
         cases.append((theirs / ours, f"{result['kernel']} `{sizes}`", ours, theirs))
     return sorted(cases)
 
 
 def drawn_gpu_cases(type_name: str) -> list[tuple[float, str, float, float]]:
-    return drawn_cases(f"{GPU_FOLDER}/gpu-shapes.json", "cuda", "cublas", type=type_name)
+    return drawn_cases(
+        f"{GPU_FOLDER}/gpu-shapes.json", "cuda", "cublas", WITH_LIBRARY, type=type_name
+    )
 
 
 def gpu_means() -> list[Row]:
@@ -259,8 +263,9 @@ def cpu_stencils() -> list[Row]:
 
 def cpu_shapes() -> list[Row]:
     rows = [["`openmp` vs", "Cases", "Mean", "Worst", "The worst case"]]
-    for peer in ("blas", "openmp-simple"):
-        cases = drawn_cases("epyc-2/cpu-shapes.json", "openmp", peer)
+    others = [kernel for kernel in CLASSIC + CONVOLUTIONS if kernel not in WITH_LIBRARY]
+    for peer, kernels in (("blas", WITH_LIBRARY), ("openmp-simple", others)):
+        cases = drawn_cases("epyc-2/cpu-shapes.json", "openmp", peer, kernels)
         speeds = [speed for speed, *_ in cases]
         rows.append([f"`{peer}`", str(len(cases)), *mean_and_least(speeds), cases[0][1]])
     return rows
