@@ -111,12 +111,17 @@ def test_a_result_that_is_never_copied_back_is_wrong(tmp_path):
 
 
 @needs_own_memory
-def test_a_size_macro_in_a_clause_follows_the_case(tmp_path):
+@pytest.mark.parametrize(
+    ("sizes", "counts"),
+    [(("--size", "M=9,N=5,300"), [2]), pytest.param((), range(11, 1000), marks=pytest.mark.full)],
+    ids=["two", "awkward"],
+)
+def test_a_size_macro_in_a_clause_follows_the_case(sizes, counts, tmp_path):
     file = tmp_path / "mine.c"
     file.write_text(WITH_TARGET.replace("y[0:n]", "y[0:N]"))
-    cases = ("--type", "double", "--threads", 1, "--size", "M=9,N=5,300")
+    cases = ("--type", "double", "--threads", 1, *sizes)
     found = results("check", "atax", "--variant", "seq", "--with", file, *cases)
-    assert len([r for r in found if (r["variant"], r["status"]) == ("mine", "ok")]) == 2
+    assert len([r for r in found if (r["variant"], r["status"]) == ("mine", "ok")]) in counts
 
 
 @pytest.mark.parametrize(
