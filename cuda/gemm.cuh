@@ -3,7 +3,8 @@
 // A large product is limited by arithmetic, and the way to that limit has three parts: large tiles
 // of sums that stay in registers (gemm/engines.cuh), operands that arrive before they are needed
 // (gemm/pipeline.cuh), and a schedule that keeps every SM busy to the end (gemm/schedule.cuh).
-// A small or lopsided product gets tiles that are shaped to fit it (gemm/mosaic.cuh).
+// A product that none of the compiled tiles suits gets some that are laid out for it at run time
+// (gemm/mosaic.cuh).
 #pragma once
 
 #include <cstdint>
@@ -84,9 +85,16 @@ template <class Tiling, class Product> Candidate describe(Context& gpu, const Wo
   return {Engine::rows,
           Engine::cols,
           Tiling::depth,
+          Tiling::stages,
           Engine::threads / 32,
           resident / gpu.multiprocessors(),
           Tiling::percent_of_peak / 100.0};
+}
+
+/// Null if the product is not cut.
+template <class Product, class T = typename Product::Element>
+T* scratch_for_parts(Context& gpu, const Product& product, int parts) {
+  return parts > 1 ? gpu.scratch<T>(parts * product.output.C.size()).data() : nullptr;
 }
 
 template <class Tiling, class Product>
@@ -98,44 +106,47 @@ void launch_tiles(Context& gpu, const Product& product, const Plan& plan) {
   gpu.resident_blocks(kernel, Engine::threads, gpu.shared_bytes_per_block());  // raises its limit
   uint4* slots = gpu.scratch<uint4>(Index{schedule.slots} * Engine::runs * Engine::threads).data();
   unsigned* arrivals = gpu.counters(schedule.slots).data();
+  const auto parts = scratch_for_parts(gpu, product, plan.parts);
   if (product.A.data() == product.output.C.data())
     return gpu.launch_together(kernel, schedule.blocks, Engine::threads, bytes, product,
-                               schedule.pieces, slots, arrivals);
+                               schedule.pieces, slots, arrivals, parts);
   LaunchChain chain(gpu);
   chain.launch(kernel, schedule.blocks, Engine::threads, spread_out(gpu, schedule.blocks, bytes),
-               product, schedule.pieces, slots, arrivals);
+               product, schedule.pieces, slots, arrivals, parts);
+  if (parts) join_parts(gpu, product.output, parts, plan.parts);
 }
 
 template <class Product>
 void launch_mosaic(Context& gpu, const Product& product, const Plan& plan) {
-  using T = typename Product::Element;
   const Mosaic& mosaic = plan.mosaic;
   const auto kernel =
       mosaic.side == 16 ? multiply_mosaic<16, Product> : multiply_mosaic<32, Product>;
   gpu.resident_blocks(kernel, 32, gpu.shared_bytes_per_block());  // raises its limit
-  const bool is_cut = mosaic.parts > 1;
-  T* parts = is_cut ? gpu.scratch<T>(mosaic.parts * product.output.C.size()).data() : nullptr;
+  const auto parts = scratch_for_parts(gpu, product, mosaic.parts);
   LaunchChain(gpu).launch(kernel, dim3(mosaic.tiles(), mosaic.parts),
                           dim3(32 * mosaic.across, mosaic.down, mosaic.layers),
                           spread_out(gpu, mosaic.tiles() * mosaic.parts, plan.shared_bytes),
                           product, mosaic, parts);
-  if (is_cut) join_parts(gpu, product.output, parts, mosaic.parts);
+  if (parts) join_parts(gpu, product.output, parts, mosaic.parts);
 }
 
-/// Calls `use` with the large tilings for this card. The last of them serves any operands, and fits
+/// Calls `use` with the tilings for this card. The last of them serves any operands, and fits
 /// any card that gets it.
 template <class T, class Use> void with_tilings(Context& gpu, Use use) {
   if constexpr (std::is_same_v<T, float>)
-    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 69>{},
-        Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 60>{});
+    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 65>{},
+        Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 56>{});
   else if (has_fp64_tensor_cores(gpu))
     use(Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 16, 3, 100>{},
-        Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 93>{},
-        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 92>{},
-        Tiling<TensorEngine<64, 64, 32, 32>, 16, 4, 3, 16, 3, 90>{},
-        Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 97>{},
-        Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 86>{},
-        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 74>{});
+        Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 85>{},
+        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 85>{},
+        Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 70>{},
+        Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 46>{},
+        Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 89>{},
+        Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 81>{},
+        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 69>{},
+        Tiling<TensorEngine<64, 32, 32, 16>, 16, 3, 4, 8, 3, 53>{},
+        Tiling<TensorEngine<32, 64, 16, 32>, 16, 3, 4, 8, 3, 54>{});
   else
     use(Tiling<FmaEngine<T, 64, 64, 4, 4>, 8, 3, 2, 8, 1, 40>{});
 }
@@ -157,7 +168,8 @@ template <class Product> const gemm_core::Plan& plan_for(Context& gpu, const Pro
     });
     return all;
   };
-  return gpu.once<Plan>(gpu, work, candidates, gpu.knob("tiling", {0, 1, 2, 3, 4, 5, 6, 7}),
+  return gpu.once<Plan>(gpu, work, candidates,
+                        gpu.knob("tiling", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}),
                         gpu.knob("square", {0, 16, 32}));
 }
 

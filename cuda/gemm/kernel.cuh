@@ -1,4 +1,4 @@
-// The GEMM kernel for large products: each block works through its pieces of the schedule.
+// The GEMM kernel for compiled tiles: each block works through its pieces of the schedule.
 #pragma once
 
 #include "cuda/gemm/output.cuh"
@@ -59,10 +59,11 @@ template <class Tiling, class Product> constexpr std::size_t shared_bytes() {
   return panels > tile ? panels : tile;
 }
 
-template <class Tiling, class Product>
+/// With `parts`, a piece's sums go to the matrix there that has the number of its slot.
+template <class Tiling, class Product, class T = typename Product::Element>
 __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm)
     multiply(const __grid_constant__ Product product, const Piece* pieces, uint4* slots,
-             unsigned* arrivals) {
+             unsigned* arrivals, T* parts) {
   using Engine = typename Tiling::Engine;
   extern __shared__ __align__(128) uint4 shared_memory[];
   auto& tile = *reinterpret_cast<FinishedTile<Engine>*>(shared_memory);
@@ -75,7 +76,10 @@ __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm
     if (piece.pieces <= 1 || join_pieces(engine, piece, slots, arrivals)) {
       tile.take(engine);
       __syncthreads();
-      product.output.store(tile, piece);
+      if (parts != nullptr)
+        store_part(tile, piece, product.output.C.rows(), product.output.C.cols(), parts);
+      else
+        product.output.store(tile, piece);
     }
     if (piece.is_last) return;
     __syncthreads();

@@ -34,36 +34,37 @@ class MosaicPlanner {
                     static_cast<int>(m.stage_bytes * std::min(steps(m), Index{m.ahead + 1})));
   }
 
-  /// Three limits overlap in part: the SM's instructions, one block's waits, and memory. The
-  /// constants are cycles, fitted to the times of many layouts and shapes on an H200.
+  /// The limits are the SM's instructions, one block's waits, L1 and memory. The constants are
+  /// cycles, fitted to the times of many layouts and shapes on an H200.
   double microseconds(const Mosaic& m) const {
     const double blocks = blocks_an_sm(m), together = std::fmin(blocks, resident(m));
     const double of_longest = work_.a_is_upper_triangular ? 0.5 + 0.5 / m.tiles_down : 1;
     const double rounds = steps(m) * (of_longest + (1 - of_longest) / blocks);
     // What a warp does in a step, and at the end.
-    const double widening = m.side == 16 && work_.element_bytes == 4 ? 1.23 : 1;
+    const double widening = m.side == 16 && work_.element_bytes == 4 ? 1.43 : 1.1;
     const double products = widening * work_.terms * m.side * m.side * depth() / 32;
     const double copies =
         work_.terms * m.side *
-        ((m.a_is_aligned ? 5 : 7.1) / m.across + (m.b_is_aligned ? 5 : 7.1) / m.down);
+        ((m.a_is_aligned ? 3.3 : 4.3) / m.across + (m.b_is_aligned ? 3.3 : 4.3) / m.down);
     const double stores = m.side * m.side / 32.0 * (work_.reads_c && m.parts == 1 ? 2 : 1);
 
     const double warps_a_scheduler =
         std::floor(blocks / together) * std::ceil(together * m.warps() / 4) +
         std::ceil(std::fmod(blocks, together) * m.warps() / 4);
     const double instructions =
-        warps_a_scheduler * (rounds * (products + copies + 22) + 22 * m.side);
-    const double of_step = 560.0 / m.ahead + 3.2 * copies + 49 * m.warps();
-    const double of_ends = 440 + stores * (23.0 / m.layers + 8 * m.down * m.across);
-    const double waits = std::ceil(blocks / together) * (rounds * of_step + of_ends) + 270 * blocks;
-    const double cycles = std::hypot(instructions, waits, work_.bytes() / 2250);
-
-    const double join = 1.4 + m.parts * (0.01 + work_.cells() * work_.element_bytes / 2.8e6);
-    return 4.3 + cycles / 1750 + (m.parts > 1 ? join : 0) +
-           (needs_copy(m) ? work_.microseconds_of_copy() : 0);
+        warps_a_scheduler * (rounds * (products + copies + 30) + 24 * m.side);
+    const double of_step = 470.0 / m.ahead + 6.3 * copies + 56 * m.warps();
+    const double of_ends = 320 + stores * (42.0 / m.layers + 9 * m.down * m.across);
+    const double waits = std::ceil(blocks / together) * (rounds * of_step + of_ends) + 380 * blocks;
+    const double of_l1 = blocks * rounds * 740 * share_of_l1(m);
+    return 3.8 + 0.02 * m.warps() +
+           overlapped_microseconds(instructions, waits, of_l1, work_.traffic() / 2900) +
+           work_.microseconds_of_join(m.parts) + (needs_copy(m) ? work_.microseconds_of_copy() : 0);
   }
 
  private:
+  static constexpr int of_system = 1024;  // bytes of shared memory for each block
+
   static Index ceil_div(Index a, Index b) { return polybench::ceil_div(a, b); }
   int depth() const { return patch_depth(work_.element_bytes); }
   Index patches() const { return ceil_div(work_.depth, depth()); }
@@ -73,8 +74,19 @@ class MosaicPlanner {
     return ceil_div(m.tiles() * m.parts, card_.multiProcessorCount);
   }
 
+  /// Copies of less than 16 bytes need room in L1 while they are under way, and L1 is what shared
+  /// memory leaves. This is the part of it that a block's copies for one step take.
+  double share_of_l1(const Mosaic& m) const {
+    const double lines = (m.a_is_aligned ? 0 : 1.0 * work_.rows / m.tiles_down) +
+                         (m.b_is_aligned ? 0 : 1.0 * work_.cols / m.tiles_across);
+    const double blocks = blocks_an_sm(m), most = card_.sharedMemPerMultiprocessor;
+    const double taken =
+        std::fmax(std::fmin(blocks, resident(m)) * (shared_bytes(m) + of_system),
+                  blocks <= 8 ? most * blocks / (blocks + 1) : 0);  // see `spread_out`
+    return m.layers * work_.terms * lines * 128 / (most + 28 * 1024 - taken);
+  }
+
   int resident(const Mosaic& m) const {
-    constexpr int of_system = 1024;
     return std::min(
         warps_an_sm(m.side) / m.warps(),
         static_cast<int>(card_.sharedMemPerMultiprocessor) / (shared_bytes(m) + of_system));

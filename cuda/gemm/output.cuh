@@ -24,6 +24,17 @@ template <class Engine> struct FinishedTile {
   }
 };
 
+template <class Tile, class T>
+__device__ void store_part(const Tile& tile, const Piece& piece, int rows, int cols, T* parts) {
+  T* const corner = parts + ((piece.own_slot * rows + piece.row) * cols + piece.col);
+#pragma unroll 4
+  for (int row = threadIdx.x / 32; row < min(Tile::rows, rows - piece.row); row += Tile::warps)
+#pragma unroll
+    for (int first = 0; first < Tile::cols; first += 32)
+      if (const int col = first + lane(); col < cols - piece.col)
+        corner[row * cols + col] = tile.at[row][col];
+}
+
 /// C ← α · sums + βC
 template <class T> struct ScaledOutput {
   T alpha, beta;  // with β = 0, C is not read

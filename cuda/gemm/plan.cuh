@@ -1,4 +1,4 @@
-// Chooses between the best large tiling and the best mosaic, by their estimated times. The choice
+// Chooses between the best tiling and the best mosaic, by their estimated times. The choice
 // depends on the sizes alone, so it is made once.
 #pragma once
 
@@ -14,10 +14,10 @@ struct Plan {
   Mosaic mosaic{};
   int shared_bytes = 0;
 
-  int candidate = 0;
+  int candidate = 0, parts = 1;
   DeviceSchedule schedule;
 
-  /// The knobs can ask for a large tiling by its number from 1, or for a mosaic by the side of its
+  /// The knobs can ask for a tiling by its number from 1, or for a mosaic by the side of its
   /// squares. With 0 they leave the choice open.
   template <class Describe>
   Plan(Context& gpu, const Work& work, Describe candidates, int asked_tiling, int asked_side) {
@@ -28,6 +28,7 @@ struct Plan {
                   asked_side == 0 ? tiling.microseconds : HUGE_VAL);
     if (is_mosaic) return;
     candidate = tiling.candidate;
+    parts = tilings.parts(tiling);
     needs_copy = tilings.needs_copy();
     schedule.upload(tilings.schedule(tiling));
   }

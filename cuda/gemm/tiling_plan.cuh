@@ -1,4 +1,4 @@
-// Chooses how a product runs in large tiles: the tiling, the blocks to an SM, and whether tiles are
+// Chooses how a product runs in compiled tiles: the tiling, the blocks to an SM, and how tiles are
 // cut. The choice that is estimated to end first wins.
 #pragma once
 
@@ -13,17 +13,21 @@ namespace cuda::gemm_core {
 
 /// A compiled tiling, as the host sees it.
 struct Candidate {
-  int rows, cols, depth, warps;
+  int rows, cols, depth, stages, warps;
   int most_blocks_per_sm;  // 0 if it cannot serve
   double share_of_peak;    // that its main loop reaches
 };
-using Candidates = std::array<Candidate, 8>;
+using Candidates = std::array<Candidate, 10>;
+
+/// How tiles are cut along k. The pieces of the last wave are joined by the blocks themselves,
+/// which suits a few to a tile. Even parts are joined by another launch: see gemm/join.cuh.
+enum class Cut { none, last_wave, even_parts };
 
 class TilingPlanner {
  public:
   struct Choice {
     int candidate, blocks_per_sm;
-    bool may_cut;
+    Cut cut;
     double microseconds;
   };
 
@@ -36,23 +40,31 @@ class TilingPlanner {
 
   /// Among all candidates, unless the one that is `asked` for can serve.
   Choice best(int asked) const {
-    const bool is_open = asked < 0 || candidates_[asked].most_blocks_per_sm == 0;
     Choice best{.microseconds = HUGE_VAL};
     for (int index = 0; index < std::ssize(candidates_); index++)
       for (int sharing = 1; sharing <= candidates_[index].most_blocks_per_sm; sharing++)
-        for (int cut = 0; cut <= !in_place(); cut++) {
-          Choice choice{index, sharing, cut != 0};
+        for (const Cut cut : {Cut::none, Cut::last_wave, Cut::even_parts}) {
+          Choice choice{index, sharing, cut};
+          if (!is_possible(choice)) continue;
           choice.microseconds = microseconds(choice);
-          if ((is_open || index == asked) && choice.microseconds < best.microseconds) best = choice;
+          if ((asked < 0 || index == asked) && choice.microseconds < best.microseconds)
+            best = choice;
         }
-    return best;
+    return asked < 0 || best.blocks_per_sm > 0 ? best : this->best(-1);
+  }
+
+  int parts(Choice choice) const {
+    if (choice.cut != Cut::even_parts) return 1;
+    const Candidate& tiling = candidates_[choice.candidate];
+    const Index most = choice.blocks_per_sm * multiprocessors_ / count_tiles(tiling);
+    return std::clamp<Index>(most, 1, longest_tile(tiling));
   }
 
   Schedule schedule(Choice choice) const {
     const Candidate& tiling = candidates_[choice.candidate];
     const Index across = polybench::ceil_div(work_.cols, tiling.cols);
-    const int steps = work_.terms * polybench::ceil_div(work_.depth, tiling.depth);
-    const Buffer<Piece> tiles(polybench::ceil_div(work_.rows, tiling.rows) * across);
+    const int steps = longest_tile(tiling), parts = this->parts(choice);
+    const Buffer<Piece> tiles(count_tiles(tiling) * parts);
     // Bands of 8 tile rows, a column at a time: tiles that run together share their operands in L2.
     const Index band = (in_place() ? 1 : 8) * tiling.rows;
     Index count = 0;
@@ -63,6 +75,17 @@ class TilingPlanner {
           const int first = work_.a_is_upper_triangular ? row / tiling.depth : 0;
           tiles[count++] = {static_cast<int>(row), static_cast<int>(col), first, steps - first};
         }
+    if (parts > 1) {
+      const auto start = [=](Index part) { return static_cast<int>(steps * part / parts); };
+      for (Index nth = 0; nth < count * parts; nth++) {
+        const int part = nth / count;
+        tiles[nth] = {.row = tiles[nth % count].row,
+                      .col = tiles[nth % count].col,
+                      .first_step = start(part),
+                      .steps = start(part + 1) - start(part),
+                      .own_slot = part};
+      }
+    }
 
     int blocks = choice.blocks_per_sm * multiprocessors_;
     if (in_place()) blocks -= blocks % across;
@@ -71,7 +94,7 @@ class TilingPlanner {
     const auto in_steps = [&](double cycles) { return static_cast<int>(cycles / step + 0.75); };
     const Overheads overheads{in_steps(start_cycles + move), in_steps(hand_over_cycles),
                               in_steps(move * choice.blocks_per_sm)};
-    return {tiles, count, blocks, overheads, choice.may_cut};
+    return {tiles, count * parts, blocks, overheads, choice.cut == Cut::last_wave};
   }
 
  private:
@@ -86,6 +109,17 @@ class TilingPlanner {
     return tiling.rows * tiling.cols * work_.element_bytes;
   }
 
+  bool is_possible(Choice choice) const {
+    const Index widest =
+        Index{candidates_[choice.candidate].cols} * choice.blocks_per_sm * multiprocessors_;
+    if (in_place()) return choice.cut == Cut::none && work_.cols <= widest;
+    return choice.cut != Cut::even_parts || (!work_.a_is_upper_triangular && parts(choice) > 1);
+  }
+
+  Index longest_tile(const Candidate& tiling) const {
+    return work_.terms * polybench::ceil_div(work_.depth, tiling.depth);
+  }
+
   Index count_tiles(const Candidate& tiling) const {
     const Index across = polybench::ceil_div(work_.cols, tiling.cols);
     if (!work_.lower_only) return polybench::ceil_div(work_.rows, tiling.rows) * across;
@@ -96,45 +130,55 @@ class TilingPlanner {
   }
 
   /// The busiest SM's work overlaps in part with the wait for memory, and cut tiles are joined
-  /// afterwards. The constants are cycles, fitted to the times of many choices and shapes on an
+  /// afterwards. The constants are fitted to the times of many choices and shapes on an
   /// H200.
   double microseconds(Choice choice) const {
     const Candidate& tiling = candidates_[choice.candidate];
     const double down = polybench::ceil_div(work_.rows, tiling.rows);
-    const double tiles = count_tiles(tiling);
-    const double longest = work_.terms * polybench::ceil_div(work_.depth, tiling.depth);
+    const double tiles = count_tiles(tiling) * parts(choice);
+    const double longest = polybench::ceil_div(longest_tile(tiling), parts(choice));
     const double steps = longest * (work_.a_is_upper_triangular ? 0.5 + 0.5 / down : 1);
     const double sms = multiprocessors_, blocks = choice.blocks_per_sm * sms,
                  bytes = tile_bytes(tiling);
 
     // The tiles of the last wave are cut into `pieces` each.
-    const double cut = choice.may_cut ? std::fmod(tiles, blocks) : 0;
+    const double cut = choice.cut == Cut::last_wave ? std::fmod(tiles, blocks) : 0;
     const double worthwhile =
         std::sqrt(steps * cycles_at_peak(tiling) * tile_bytes_a_cycle / bytes);
     const double pieces = cut > 0 ? std::fmax(1, std::fmin(blocks / cut, worthwhile)) : 1;
     const double together = std::fmin(choice.blocks_per_sm, std::ceil(tiles * pieces / sms));
     // The blocks that take the last of several waves may share their SMs.
     const double last_wave = std::ceil(std::fmod(tiles, blocks) / sms);
-    const double whole = std::floor(tiles / blocks) * together + std::fmin(together, 2 * last_wave);
+    const double whole =
+        std::floor(tiles / blocks) * together + std::fmin(together, 1.5 * last_wave);
     const double uncut = work_.a_is_upper_triangular
-                             ? std::fmax(steps * (tiles / sms + 0.5), longest * together)
+                             ? std::fmax(steps * (tiles / sms + 0.3), longest * together)
                              : steps * whole;
     const double load = cut > 0 ? steps * ((tiles - cut) / sms + together / pieces) : uncut;
 
-    const double warps = together * tiling.warps;
-    const double too_few_warps = work_.element_bytes == 8 ? 1 + 0.4 / warps : warps < 8 ? 1.25 : 1;
-    const double main_loop = load * cycles_at_peak(tiling) / tiling.share_of_peak * too_few_warps;
-    const double stores = std::ceil(tiles / sms) * bytes / (work_.reads_c ? 17.5 : 26);
+    const double too_few_warps =
+        1 + (work_.element_bytes == 8 ? 0.18 : 0.87) / (together * tiling.warps);
+    const double step =
+        std::fmax(cycles_at_peak(tiling) / (1.1 * tiling.share_of_peak) * too_few_warps,
+                  1600 / (together * (tiling.stages - 1)));
+    // A warp stores eight rows at a time, and waits for them if it must read them first.
+    const double of_warp =
+        0.29 * bytes + (work_.reads_c && parts(choice) == 1 ? 114 * tiling.rows : 0);
+    const double filled = 1.0 * work_.rows * work_.cols /
+                          (down * tiling.rows * polybench::round_up(work_.cols, tiling.cols));
     const double ends =
-        std::ceil(tiles / blocks) * (in_place() ? 6500 : 4700) + stores / std::sqrt(together);
+        std::ceil(tiles / blocks) * ((in_place() ? 3100 : 740) + of_warp / tiling.warps) +
+        std::ceil(tiles / sms) * filled * bytes / 17 / std::cbrt(together);
     // Pieces that are out of step share less of their operands in L2.
     const double out_of_step = work_.a_is_upper_triangular ? tiles : cut;
-    const double read_again = 0.2 * out_of_step * steps * (tiling.rows + tiling.cols) *
+    const double read_again = 0.24 * out_of_step * steps * (tiling.rows + tiling.cols) *
                               tiling.depth * work_.element_bytes *
                               std::fmin(1, work_.operand_bytes() / 4e7);
-    const double join = cut > 0 ? 2100 * together + bytes * (pieces / 51 + cut * pieces / 2500) : 0;
-    const double cycles = std::hypot(main_loop + ends, (work_.bytes() + read_again) / 2500) + join;
-    return 4.5 + cycles / 1980 + (needs_copy() ? work_.microseconds_of_copy() : 0);
+    const double join = cut > 0 ? 0.76 * together + bytes * pieces * (2.8e-5 + 1.2e-7 * cut) : 0;
+    return 3.3 +
+           overlapped_microseconds(load * step + ends, (work_.traffic() + read_again) / 4900) +
+           join + work_.microseconds_of_join(parts(choice)) +
+           (needs_copy() ? work_.microseconds_of_copy() : 0);
   }
 
   const Work& work_;

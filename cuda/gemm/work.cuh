@@ -1,6 +1,8 @@
 // A product, as far as its plan goes.
 #pragma once
 
+#include <cmath>
+
 #include "cuda/launch.cuh"
 
 namespace cuda::gemm_core {
@@ -21,11 +23,20 @@ struct Work {
     return element_bytes * (of_a + of_b);
   }
 
-  /// What must cross the memory bus.
-  double bytes() const { return operand_bytes() + element_bytes * cells() * (1 + reads_c); }
+  /// The cost of what must cross the memory bus. C comes in short pieces, which cost more.
+  double traffic() const { return operand_bytes() + 1.3 * element_bytes * cells() * (1 + reads_c); }
 
   /// For a copy of the overwritten operand.
-  double microseconds_of_copy() const { return 1 + 2.0 * rows * cols * element_bytes / 3.5e6; }
+  double microseconds_of_copy() const { return 1.3 + 2 * cells() * element_bytes / 4.2e6; }
+
+  double microseconds_of_join(int parts) const {
+    return parts > 1 ? 1.4 + parts * (0.01 + cells() * element_bytes / 2.9e6) : 0;
+  }
 };
+
+/// The time of several limits that overlap in part.
+template <class... Cycles> double overlapped_microseconds(Cycles... cycles) {
+  return std::pow((std::pow(cycles, 1.7) + ...), 1 / 1.7) / 1980;
+}
 
 }  // namespace cuda::gemm_core
