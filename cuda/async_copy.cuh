@@ -22,6 +22,44 @@ template <class Integer> __device__ Integer pinned(Integer value) {
   asm("" : "+r"(value));
   return value;
 }
+template <class T> __device__ T* pinned(T* address) {
+  asm("" : "+l"(address));
+  return address;
+}
+
+/// For a few lanes of a warp. The compiler may make a branch of an `if`, and the shuffles after it
+/// are then many times slower.
+template <class T> __device__ void load_shared_if(bool wanted, T& to, const T* from) {
+  const unsigned shared = __cvta_generic_to_shared(from), flag = wanted;
+  if constexpr (sizeof(T) == 8)
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %2, 0; @p ld.shared.f64 %0, [%1];}"
+                 : "+d"(to)
+                 : "r"(shared), "r"(flag));
+  else
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %2, 0; @p ld.shared.f32 %0, [%1];}"
+                 : "+f"(to)
+                 : "r"(shared), "r"(flag));
+}
+
+/// Likewise. It also keeps the compiler from moving the work on `cells` into a branch.
+template <class T, int Count> __device__ void store_if(bool wanted, T* to, Pack<T, Count> cells) {
+  static_assert(Count <= 2);
+  const unsigned flag = wanted;
+  if constexpr (sizeof(T) == 8 && Count == 2)
+    asm volatile(
+        "{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.v2.f64 [%1], {%2, %3};}" ::"r"(flag),
+        "l"(to), "d"(cells.at[0]), "d"(cells.at[1]));
+  else if constexpr (sizeof(T) == 8)
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.f64 [%1], %2;}" ::"r"(flag),
+                 "l"(to), "d"(cells.at[0]));
+  else if constexpr (Count == 2)
+    asm volatile(
+        "{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.v2.f32 [%1], {%2, %3};}" ::"r"(flag),
+        "l"(to), "f"(cells.at[0]), "f"(cells.at[1]));
+  else
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.f32 [%1], %2;}" ::"r"(flag),
+                 "l"(to), "f"(cells.at[0]));
+}
 
 /// Starts to copy the first `valid` of `Count` elements, and zeroes the rest.
 template <int Count, class T> __device__ void copy_async(T* to, const T* from, int valid = Count) {

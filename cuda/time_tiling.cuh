@@ -46,6 +46,15 @@ struct TiledAxis {
     return {origin, inside, tile == 0 ? 0 : halo, is_last ? inside : tile_size - halo,
             is_last ? inside - 1 : -1};
   }
+
+  /// The same, but the last tile moves back until it ends with the grid, if there is room.
+  __device__ TileSpan whole(Index tile) const {
+    const TileSpan span = (*this)[tile];
+    if (tile == 0) return span;
+    const int shift = tile_size - span.inside;
+    return {span.origin - shift, tile_size, span.keep_begin + shift, span.keep_end + shift,
+            span.last < 0 ? -1 : tile_size - 1};
+  }
 };
 
 /// The sweeps that one launch does.
