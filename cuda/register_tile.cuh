@@ -105,9 +105,8 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
     }
   }
 
-  /// The tile of `rule(r, c, neighbourhood)` for each of this thread's cells.
-  template <class AnyEdges, class Rule>
-  __device__ RegisterTile swept(const AnyEdges& edges, Rule rule) const {
+  /// The tile of `rule(neighbourhood)` for each of this thread's cells.
+  template <class Rule> __device__ RegisterTile swept(const Edges& edges, Rule rule) const {
     RegisterTile result;
 #pragma unroll
     for (int r = 0; r < Rows; r++) {
@@ -116,7 +115,6 @@ template <class T, int Rows, int Cols, int Warps> struct RegisterTile {
 #pragma unroll
       for (int c = 0; c < Cols; c++)
         result.cells[r][c] = rule(
-            r, c,
             Neighbourhood<T>{cells[r][c], r > 0 ? cells[(r + Rows - 1) % Rows][c] : edges.above(c),
                              c > 0 ? cells[r][(c + Cols - 1) % Cols] : before,
                              c + 1 < Cols ? cells[r][(c + 1) % Cols] : beyond,
@@ -138,10 +136,10 @@ template <class Tile> struct TiledMatrix {
 
   __host__ __device__ Index tiles() const { return down.tiles * across.tiles; }
   __device__ TileSpan rows(unsigned tile) const {
-    return down[tile / static_cast<unsigned>(across.tiles)];
+    return down.whole(tile / static_cast<unsigned>(across.tiles));
   }
   __device__ TileSpan cols(unsigned tile) const {
-    return across[tile % static_cast<unsigned>(across.tiles)];
+    return across.whole(tile % static_cast<unsigned>(across.tiles));
   }
 };
 
@@ -149,25 +147,48 @@ template <class Tile> struct TiledMatrix {
 template <class Tile> struct TilePlanner {
   Context& gpu;
   Index rows, cols;
-  int resident_blocks;
+  /// How many blocks the GPU holds: of a single pass, and of all passes in one launch.
+  int resident_blocks, resident_for_all;
   double sweeps_per_trip;
 
   /// Those of the depth that the knob asks for, or else of the cheapest.
   Passes passes(Index sweeps) const {
     if (const int depth = gpu.knob("depth", {0, 7})) return {sweeps, depth};
     if (rows <= Tile::height && cols <= Tile::width) return {sweeps, 1 << 20};
-    return cheapest_passes(sweeps, Tile::height < Tile::width ? Tile::height : Tile::width,
-                           sweeps_per_trip, [this](int halo) { return waves(halo); });
+    return cheapest_passes(sweeps, shorter_side, sweeps_per_trip,
+                           [this](int halo) { return waves(halo); });
+  }
+
+  /// The halo if one launch should do all passes, as in cuda/halo_exchange.cuh; or else 0.
+  int resident_halo(Index sweeps) const {
+    int widest = shorter_side / 4;
+    while (widest > 0 && tiles(widest) > resident_for_all)
+      widest--;
+    if (widest == 0 || sweeps < 2 || sweeps >= 1 << 30) return 0;
+    const int halo = Passes(sweeps, widest).halo(), asked = gpu.knob("resident", {-1, 0, 1});
+    return (asked < 0 ? cost_in_one_launch(sweeps, halo) < cost_in_launches(sweeps) : asked == 1)
+               ? halo
+               : 0;
   }
 
   double cost(Index sweeps) const {
     if (sweeps == 0) return 0;
+    const int halo = resident_halo(sweeps);
+    return halo > 0 ? cost_in_one_launch(sweeps, halo) : cost_in_launches(sweeps);
+  }
+
+ private:
+  static constexpr int shorter_side = Tile::height < Tile::width ? Tile::height : Tile::width;
+
+  Index tiles(int halo) const { return TiledMatrix<Tile>(rows, cols, halo).tiles(); }
+  Index waves(int halo) const { return polybench::ceil_div(tiles(halo), resident_blocks); }
+
+  double cost_in_launches(Index sweeps) const {
     const Passes planned = passes(sweeps);
     return waves(planned.halo()) * (sweeps + sweeps_per_trip * planned.count);
   }
-
-  Index waves(int halo) const {
-    return polybench::ceil_div(TiledMatrix<Tile>(rows, cols, halo).tiles(), resident_blocks);
+  double cost_in_one_launch(Index sweeps, int halo) const {
+    return sweeps + sweeps_per_trip * (1 + 0.4 * ((sweeps - 1) / halo));
   }
 };
 

@@ -45,7 +45,7 @@ template <int RowsABeat, int BeatsAhead> struct Strips {
 
   __device__ bool warp_is_idle() const { return own_band() >= down.tiles; }
   __device__ TileSpan own_rows() const { return down[own_band()]; }
-  __device__ TileSpan own_cols() const { return across[own_number() - own_band() * across.tiles]; }
+  __device__ Index own_strip() const { return own_number() - own_band() * across.tiles; }
 
   /// Calls `beat.operator()<NearBorder>(i)` when the rows from i on enter a band, and then until
   /// its last row has left. Only the few beats near the grid's first and last row need to test for

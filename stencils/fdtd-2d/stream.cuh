@@ -85,9 +85,11 @@ template <class T>
 __global__ void __launch_bounds__(Strips<T>::threads, sizeof(T) == 8 ? 2 : 3)
     step_strips(Fields<T> from, Fields<T> to, const T* fict, Strips<T> strips) {
   constexpr int count = Strips<T>::rows_a_beat, rows_ahead = Strips<T>::rows_ahead;
-  __shared__ Row<T> rings[rows_ahead][Strips<T>::threads];
+  // A field's cells lie side by side. With gaps between them, each lane's copy would go to L2
+  // alone.
+  __shared__ cuda::Pack<T, cols> rings[rows_ahead][3][Strips<T>::threads];
   if (strips.warp_is_idle()) return;
-  const TileSpan down = strips.own_rows(), across = strips.own_cols();
+  const TileSpan down = strips.own_rows(), across = strips.across[strips.own_strip()];
   const int own_col = cuda::lane() * cols;
   const Index stride = from.hz.stride();
   const Cells<T> cells{across.inside - own_col, stride % cols == 0};
@@ -95,13 +97,15 @@ __global__ void __launch_bounds__(Strips<T>::threads, sizeof(T) == 8 ? 2 : 3)
 
   Index next = down.origin * stride + across.origin + own_col;
   int slot = 0;
+  const auto staged = [&](int r, int field) -> auto& {
+    return rings[slot + r][field][threadIdx.x];
+  };
   const auto fetch = [&](int first) {
 #pragma unroll
     for (int r = 0; r < count; r++, next += stride) {
-      Row<T>& row = rings[slot + r][threadIdx.x];
-      cells.fetch(row.ex, from.ex.data() + next, first + r < down.inside);
-      cells.fetch(row.ey, from.ey.data() + next, first + r < down.inside);
-      cells.fetch(row.hz, from.hz.data() + next, first + r < down.inside);
+      cells.fetch(staged(r, 0), from.ex.data() + next, first + r < down.inside);
+      cells.fetch(staged(r, 1), from.ey.data() + next, first + r < down.inside);
+      cells.fetch(staged(r, 2), from.hz.data() + next, first + r < down.inside);
     }
     cuda::close_copy_group();
     slot = slot == rows_ahead - count ? 0 : slot + count;
@@ -116,7 +120,7 @@ __global__ void __launch_bounds__(Strips<T>::threads, sizeof(T) == 8 ? 2 : 3)
     Row<T> rows[count];
 #pragma unroll
     for (int r = 0; r < count; r++)
-      rows[r] = rings[slot + r][threadIdx.x];
+      rows[r] = {staged(r, 0), staged(r, 1), staged(r, 2)};
 #pragma unroll
     for (int step = 0; step < depth; step++)
 #pragma unroll

@@ -57,13 +57,6 @@ template <class T> struct Arrival {
   T sides[32];  // by sweep: the border's cell in the row that it takes in, if the strip has one
 };
 
-/// The last strip moves left, until the grid's border is the last column of its last lane.
-template <class T> __device__ TileSpan whole_strip(TileSpan span) {
-  const int shift = width<T> - span.inside;
-  return {span.origin - shift, width<T>, span.keep_begin + shift, span.keep_end + shift,
-          span.last < 0 ? -1 : width<T> - 1};
-}
-
 /// The grid must be wider than a strip.
 template <class T>
 __global__ void __launch_bounds__(Strips::threads, 2)
@@ -73,7 +66,8 @@ __global__ void __launch_bounds__(Strips::threads, 2)
   __shared__ Arrival<T> rings[Strips::warps][rows_ahead];
   if (strips.warp_is_idle()) return;
   const TileSpan down = strips.own_rows().interior();
-  const TileSpan across = whole_strip<T>(strips.own_cols()).interior();
+  // The grid's last column is that of the last strip's last lane.
+  const TileSpan across = strips.across.whole(strips.own_strip()).interior();
   const bool has_left = across.origin == 0 && lane() == 0;
   const bool has_right = across.last >= 0 && lane() == 31;
   T weights[cols];
