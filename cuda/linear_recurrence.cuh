@@ -1,6 +1,7 @@
 // Linear recurrences that run both ways along every row or column of a matrix. A whole line a
 // thread leaves most of the card idle, so the lines are cut at the edges of tiles. All that one
-// segment passes to the next is a small state, which is linear in the state that entered. Hence:
+// segment passes to the next is one number, its state, which is linear in the state that entered.
+// Hence:
 //  1. each segment finds the states that would leave it if none entered;
 //  2. a scan turns those into the states that do enter;
 //  3. each segment runs again from there.
@@ -71,63 +72,40 @@ struct TilePlace {
 };
 
 /// The state that leaves a stretch of a line, as a function of the state that enters it.
-template <class T, int Order> struct Affine {
-  using State = Pack<T, Order>;
-  State columns[Order], offset;
+template <class T> struct Affine {
+  T factor, offset;
 
-  __device__ State times(State state, State sum = {}) const {
-#pragma unroll
-    for (int col = 0; col < Order; col++)
-#pragma unroll
-      for (int row = 0; row < Order; row++)
-        sum.at[row] += columns[col].at[row] * state.at[col];
-    return sum;
-  }
-  __device__ State operator()(State state) const { return times(state, offset); }
-
+  __device__ T operator()(T state) const { return factor * state + offset; }
   __device__ Affine after(Affine earlier) const {
-#pragma unroll
-    for (int col = 0; col < Order; col++)
-      earlier.columns[col] = times(earlier.columns[col]);
-    earlier.offset = (*this)(earlier.offset);
-    return earlier;
+    return {factor * earlier.factor, (*this)(earlier.offset)};
   }
 };
 
-template <class State> struct BothWays {
-  State forward, backward;
+template <class T> struct BothWays {
+  T forward, backward;
 };
 
 enum Way { forward, backward };
 
-/// The states of every segment of every line. A line is a column of `cells`, and each number of a
-/// state has a row of its own.
-template <class T, int Order> struct States {
-  using State = Pack<T, Order>;
+/// The states of every segment of every line. A line is a column of `cells`.
+template <class T> struct States {
   polybench::Matrix<T> cells;
 
-  States(Context& gpu, Index segments, Index lines)
-      : cells(gpu.scratch<T>(2 * Order * segments, lines)) {}
+  States(Context& gpu, Index segments, Index lines) : cells(gpu.scratch<T>(2 * segments, lines)) {}
 
-  __host__ __device__ int segments() const { return cells.rows() / (2 * Order); }
+  __host__ __device__ int segments() const { return cells.rows() / 2; }
 
-  __device__ State get(Way way, Index segment, Index line) const {
-    State state;
-#pragma unroll
-    for (int nth = 0; nth < Order; nth++)
-      state.at[nth] = cells[(2 * segment + way) * Order + nth][line];
-    return state;
+  __device__ T get(Way way, Index segment, Index line) const {
+    return cells[2 * segment + way][line];
   }
-  __device__ void put(Way way, Index segment, Index line, State state) const {
-#pragma unroll
-    for (int nth = 0; nth < Order; nth++)
-      cells[(2 * segment + way) * Order + nth][line] = state.at[nth];
+  __device__ void put(Way way, Index segment, Index line, T state) const {
+    cells[2 * segment + way][line] = state;
   }
 
-  __device__ BothWays<State> get(Index segment, Index line) const {
+  __device__ BothWays<T> get(Index segment, Index line) const {
     return {get(forward, segment, line), get(backward, segment, line)};
   }
-  __device__ void put(Index segment, Index line, BothWays<State> states) const {
+  __device__ void put(Index segment, Index line, BothWays<T> states) const {
     put(forward, segment, line, states.forward);
     put(backward, segment, line, states.backward);
   }
@@ -137,9 +115,9 @@ constexpr int scan_threads = 256, scan_batch = 8;
 
 /// Scans one way. The threads of a line take a part each: they compose their part's maps, pass
 /// through the parts before theirs, and then walk through their own.
-template <Way Goes, class T, int Order, class MapOf>
-__device__ void scan_line(States<T, Order> states, Index line, int parts, MapOf map_of) {
-  using Map = Affine<T, Order>;
+template <Way Goes, class T, class MapOf>
+__device__ void scan_line(States<T> states, Index line, int parts, MapOf map_of) {
+  using Map = Affine<T>;
   __shared__ Map of_part[scan_threads];
   const int segments = states.segments(), each = (segments + parts - 1) / parts;
   const int lines = scan_threads / parts, part = threadIdx.x / lines;
@@ -157,14 +135,11 @@ __device__ void scan_line(States<T, Order> states, Index line, int parts, MapOf 
     }
   };
 
-  Map whole{};
-#pragma unroll
-  for (int nth = 0; nth < Order; nth++)
-    whole.columns[nth].at[nth] = 1;
+  Map whole{1, 0};
   each_own_map([&](int, const Map& map) { whole = map.after(whole); });
   of_part[threadIdx.x] = whole;
   __syncthreads();
-  typename Map::State state = {};
+  T state = 0;
 #pragma unroll 4
   for (int earlier = 0; earlier < part; earlier++)
     state = of_part[earlier * lines + threadIdx.x % lines](state);
@@ -177,13 +152,13 @@ __device__ void scan_line(States<T, Order> states, Index line, int parts, MapOf 
 
 /// A recurrence gives each segment's `Affine` maps from the states of step 1. Its backward run may
 /// feed on its forward run, so `backward_map` also gets the forward state that enters.
-template <class Recurrence, class T, int Order> struct Scan {
+template <class Recurrence, class T> struct Scan {
   Recurrence recurrence;
-  States<T, Order> states;
+  States<T> states;
   int parts = 1;
 
   /// A few long lines are shared among the most threads.
-  Scan(Recurrence recurrence, States<T, Order> states) : recurrence(recurrence), states(states) {
+  Scan(Recurrence recurrence, States<T> states) : recurrence(recurrence), states(states) {
     while (parts < 16 && states.segments() > 2 * parts)
       parts *= 2;
     while (parts < 128 && states.segments() > scan_batch * parts && blocks() < 64)
@@ -195,12 +170,12 @@ template <class Recurrence, class T, int Order> struct Scan {
   }
 };
 
-template <class Recurrence, class T, int Order>
+template <class Recurrence, class T>
 __global__ void __launch_bounds__(scan_threads)
-    scan_lines_both_ways(Scan<Recurrence, T, Order> first, Scan<Recurrence, T, Order> second) {
+    scan_lines_both_ways(Scan<Recurrence, T> first, Scan<Recurrence, T> second) {
   const bool is_first = blockIdx.x < first.blocks();
   const Recurrence recurrence = is_first ? first.recurrence : second.recurrence;
-  const States<T, Order> states = is_first ? first.states : second.states;
+  const States<T> states = is_first ? first.states : second.states;
   const int parts = is_first ? first.parts : second.parts, lines = scan_threads / parts;
   const Index line =
       Index{blockIdx.x - (is_first ? 0 : first.blocks())} * lines + threadIdx.x % lines;
@@ -214,9 +189,9 @@ __global__ void __launch_bounds__(scan_threads)
   });
 }
 
-template <int Step, int Side, class Recurrence, class T, int Order>
+template <int Step, int Side, class Recurrence, class T>
 __global__ void __launch_bounds__(Side)
-    step_along_rows(Recurrence recurrence, polybench::Matrix<T> cells, States<T, Order> states) {
+    step_along_rows(Recurrence recurrence, polybench::Matrix<T> cells, States<T> states) {
   __shared__ LineTile<T, Side> tile;
   const auto [down, across] = TilePlace(states.segments(), Step == 1);
   const Index top = Index{down} * Side, left = Index{across} * Side, row = top + threadIdx.x;
@@ -236,8 +211,8 @@ __global__ void __launch_bounds__(Side)
 
 /// Step 2 for two runs, along one axis and then the other. The states of the second run are rows of
 /// a small matrix, which takes all three steps of the first run.
-template <int Side, class Recurrence, class T, int Order> struct CrossedScans {
-  using OneScan = Scan<Recurrence, T, Order>;
+template <int Side, class Recurrence, class T> struct CrossedScans {
+  using OneScan = Scan<Recurrence, T>;
   OneScan first, second, of_states;
 
   CrossedScans(Context& gpu, OneScan first, OneScan second)
@@ -253,11 +228,11 @@ template <int Side, class Recurrence, class T, int Order> struct CrossedScans {
       const unsigned tiles = of_states.states.cells.cols() / Side * of_states.states.segments();
       chain.launch(kernel, tiles, Side, 0, first.recurrence, second.states.cells, of_states.states);
     };
-    const auto scan = scan_lines_both_ways<Recurrence, T, Order>;
+    const auto scan = scan_lines_both_ways<Recurrence, T>;
     chain.launch(scan, first.blocks() + second.blocks(), scan_threads, 0, first, second);
-    step(step_along_rows<1, Side, Recurrence, T, Order>);
+    step(step_along_rows<1, Side, Recurrence, T>);
     chain.launch(scan, of_states.blocks(), scan_threads, 0, of_states, of_states);
-    step(step_along_rows<3, Side, Recurrence, T, Order>);
+    step(step_along_rows<3, Side, Recurrence, T>);
   }
 };
 

@@ -1,115 +1,81 @@
-// Memory is the limit, once the lines are cut into segments that run side by side
-// (cuda/linear_recurrence.cuh). One pass reads the image to find the states of both its rows and
-// its columns. A second reads it again, and filters each tile both ways before it writes it.
+// Memory is the limit, so the image passes through it only once. A block filters the rows of its
+// tile, trades their ends with the tiles beside it, and then does the same with the columns.
+// The filter forgets quickly: a few tiles away, a pixel's weight is far below the rounding of the
+// result. So a block waits only for those few.
 #include <algorithm>
+#include <limits>
 
-#include "cuda/linear_recurrence.cuh"
-#include "cuda/variant.cuh"
-#include "filter.hpp"
+#include "axis.cuh"
+#include "cuda/time_tiling.cuh"
 #include "problem.hpp"
+#include "tile.cuh"
 
-/// The filter in a form whose state is just two numbers: what the cells so far add to the next
-/// output, and to the one after it.
-template <class T, int Side> struct SegmentFilter {
-  using Map = cuda::Affine<T, 2>;
-  using State = Map::State;
-  using Ends = cuda::BothWays<State>;
+/// Tiles are numbered along the rows of a panel, and the blocks take them in turn. So there must be
+/// more blocks than a tile looks ahead. Panels overlap by the tiles that their rows need.
+template <class T>
+__global__ void __launch_bounds__(side, 40 / sizeof(T))
+    filter_tiles(Deriche<T> p, const __grid_constant__ SegmentFilter<T> filter,
+                 cuda::TiledAxis panels, Axis<T> across, Axis<T> down) {
+  __shared__ StagedTile<T> staged;
+  constexpr int run = StagedTile<T>::run;
+  const unsigned in_panel = across.tiles * down.tiles, tiles = in_panel * panels.tiles;
+  const auto top = [&](unsigned tile) { return Index{down.place(tile)} * side; };
+  const auto left = [&](unsigned tile) {
+    return (panels.whole(tile / in_panel).origin + across.place(tile)) * side;
+  };
+  const auto in_row = [&](int k) {
+    return cuda::pack_at<run>(staged.at[threadIdx.x] + k / run * run).at[k % run];
+  };
 
-  Filter<T> filter;
-  State decay[2] = {{1, 0}, {0, 1}};  // what a segment of zeros makes of each unit state
-
-  explicit SegmentFilter(T alpha) : filter(alpha) {
-    for (State& state : decay)
-      for (int k = 0; k < Side; k++)
-        backward(state, 0);
-  }
-
-  __host__ __device__ T forward(State& state, T x) const {
-    const T y = filter.a1 * x + state.at[0];
-    state = {filter.b1 * y + (filter.a2 * x + state.at[1]), filter.b2 * y};
-    return y;
-  }
-  __host__ __device__ T backward(State& state, T x) const {
-    const T y = state.at[0];
-    state = {filter.b1 * y + (filter.a3 * x + state.at[1]), filter.b2 * y + filter.a4 * x};
-    return y;
-  }
-
-  __device__ Map forward_map(int, State leaving) const { return {{decay[0], decay[1]}, leaving}; }
-  __device__ Map backward_map(int, State leaving, State) const { return forward_map(0, leaving); }
-
-  template <class Segment> __device__ Ends leaving(int, Segment cells) const {
-    Ends ends = {};
+  staged.fetch(p.imgIn, top(blockIdx.x), left(blockIdx.x));
+  for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+    T cells[side];
+    staged.await_fetch();
+    across.post(tile, filter.alone(in_row, cells));
+    filter.add(across.collect(tile, tiles, filter), cells);
 #pragma unroll
-    for (int k = 0; k < Side; k++) {
-      forward(ends.forward, cells[k]);
-      backward(ends.backward, cells[Side - 1 - k]);
-    }
-    return ends;
-  }
-
-  template <class Segment> __device__ void run(int, Segment cells, Ends entering) const {
-    T forward_part[Side];
-#pragma unroll
-    for (int k = 0; k < Side; k++)
-      forward_part[k] = forward(entering.forward, cells[k]);
-    asm volatile("" ::: "memory");  // read the cells again, instead of keeping them in registers
-#pragma unroll
-    for (int k = Side - 1; k >= 0; k--)
-      cells[k] = forward_part[k] + backward(entering.backward, cells[k]);
-  }
-};
-
-enum class Pass { states, output };
-
-template <Pass Goal, class T, int Side>
-__global__ void __launch_bounds__(Side)
-    filter_tiles(Deriche<T> p, SegmentFilter<T, Side> filter, cuda::States<T, 2> of_rows,
-                 cuda::States<T, 2> of_columns) {
-  __shared__ cuda::LineTile<T, Side> tile;
-  const auto [down, across] = cuda::TilePlace(of_rows.segments(), Goal == Pass::output);
-  const Index top = Index{down} * Side, left = Index{across} * Side;
-  const Index row = top + threadIdx.x, col = left + threadIdx.x;
-
-  tile.fetch(p.imgIn, top, left);
-  cuda::await_earlier_kernel();
-  if constexpr (Goal == Pass::states) {
-    tile.await_fetch();
-    of_rows.put(across, row, filter.leaving(across, tile.own_row()));
-    of_columns.put(down, col, filter.leaving(down, tile.own_column()));
-  } else {
-    const auto into_row = of_rows.get(across, row), into_column = of_columns.get(down, col);
-    tile.await_fetch();
-    filter.run(across, tile.own_row(), into_row);
+    for (int k = 0; k < side; k++)
+      staged.at[threadIdx.x][k] = cells[k];
     __syncthreads();
-    filter.run(down, tile.own_column(), into_column);
-    tile.store(p.imgOut, top, left);
+    down.post(tile, filter.alone([&](int k) { return staged.at[k][threadIdx.x]; }, cells));
+    __syncthreads();
+    // The next tile arrives while this one waits for those below it.
+    if (const unsigned next = tile + gridDim.x; next < tiles)
+      staged.fetch(p.imgIn, top(next), left(next));
+    filter.add(down.collect(tile, tiles, filter), cells);
+    if (panels.whole(tile / in_panel).keeps(across.place(tile)))
+      store_column(cells, p.imgOut, top(tile), left(tile) + threadIdx.x);
   }
 }
 
-template <int Side, class T> void filter_image(Deriche<T> p, cuda::Context& gpu) {
-  using States = cuda::States<T, 2>;
-  const SegmentFilter<T, Side> filter(p.alpha);
-  const Index down = ceil_div(p.imgIn.rows(), Side), across = ceil_div(p.imgIn.cols(), Side);
-  const States of_rows(gpu, across, down * Side), of_columns(gpu, down, across * Side);
-  const cuda::CrossedScans<Side, SegmentFilter<T, Side>, T, 2> scans(gpu, {filter, of_rows},
-                                                                     {filter, of_columns});
-  const cuda::LaunchChain chain(gpu);
-  filter_tiles<Pass::states><<<down * across, Side>>>(p, filter, of_rows, of_columns);
-  scans.launch(chain);
-  chain.launch(filter_tiles<Pass::output, T, Side>, down * across, Side, 0, p, filter, of_rows,
-               of_columns);
+/// The tiles over which a pixel's weight becomes negligible. It falls by e^α with each step.
+template <class T> int reach_of(T alpha, int most) {
+  const double negligible = std::numeric_limits<T>::epsilon() / 65536;
+  return alpha > 0 ? std::fmin(std::ceil(-std::log(negligible) / alpha / side), most) : most;
 }
 
 template <class T> void deriche(Deriche<T> p, cuda::Context& gpu) {
-  // Smaller tiles end sooner, but have more states. They are for images that neither fill the GPU
-  // nor have long lines to scan.
-  const bool is_large = p.imgIn.size() > Index{10} * 64 * 64 * gpu.multiprocessors() ||
-                        std::max(p.imgIn.rows(), p.imgIn.cols()) > 4096;
-  const int side = gpu.knob("side", {0, 32, 64});
-  if (side == 0 ? is_large : side == 64)
-    filter_image<64>(p, gpu);
-  else
-    filter_image<32>(p, gpu);
+  const int down = ceil_div(p.imgIn.rows(), side), across = ceil_div(p.imgIn.cols(), side);
+  const int reach_down = reach_of(p.alpha, down - 1), reach_across = reach_of(p.alpha, across - 1);
+  const int resident = gpu.resident_blocks(filter_tiles<T>, side);
+
+  // The blocks that wait for the rows below them should be only a small share of all.
+  const int share = gpu.knob("waiting_share", {5, 1000});
+  const int widest = Index{down} * across <= resident && share < 1000
+                         ? across
+                         : resident / std::max(share * reach_down, 1);
+  const int count =
+      cuda::TiledAxis(across, std::max(widest, 4 * reach_across + 1), reach_across).tiles;
+  const int width =
+      count == 1 ? across : ceil_div(across - 2 * reach_across, count) + 2 * reach_across;
+  const cuda::TiledAxis panels(across, width, reach_across);
+
+  const Index tiles = panels.tiles * width * down;
+  const int blocks = std::min<Index>(tiles, resident);
+  if (blocks < tiles && Index{reach_down} * width + reach_across >= blocks)
+    gpu.skip("the filter reaches further than the GPU has room for");
+  gpu.launch_together(filter_tiles<T>, blocks, side, 0, p, SegmentFilter<T>(p.alpha), panels,
+                      {gpu, blocks, width, 1, reach_across},
+                      {gpu, blocks, down, width, reach_down});
 }
 POLYBENCH_VARIANT(cuda, deriche);

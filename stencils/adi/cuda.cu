@@ -101,7 +101,7 @@ template <int Side, class T> void run_tiled(Adi<T> p, cuda::Context& gpu) {
     return gpu.launch_together(sweep_resident<T, Side>, tiles, Side, 0, grid, p.steps, arrivals);
   }
   const auto known = gpu.scratch<T>(lines, lines);
-  const cuda::CrossedScans<Side, SegmentSolver<T, Side>, T, 1> scans(
+  const cuda::CrossedScans<Side, SegmentSolver<T, Side>, T> scans(
       gpu, {grid.solver[columns], grid.states[columns]}, {grid.solver[rows], grid.states[rows]});
   cuda::run_chain(gpu, [&](cuda::LaunchChain chain) {
     chain.launch(sweep_streamed<Pass::first, T, Side>, tiles, Side, 0, grid, known, false);

@@ -38,9 +38,8 @@ std::vector<SegmentFactors<T, Side>> factor_line(double weight, Index cells) {
 
 template <class T, int Side> struct SegmentSolver {
   using Factors = SegmentFactors<T, Side>;
-  using Map = cuda::Affine<T, 1>;
-  using State = Map::State;
-  using Ends = cuda::BothWays<State>;
+  using Map = cuda::Affine<T>;
+  using Ends = cuda::BothWays<T>;
 
   const Factors* factors;
   T scale;
@@ -52,12 +51,11 @@ template <class T, int Side> struct SegmentSolver {
                     .data()),
         scale(-1 / weight) {}
 
-  __device__ Map forward_map(int segment, State leaving) const {
-    return {{{factors[segment].passage.decay}}, leaving};
+  __device__ Map forward_map(int segment, T leaving) const {
+    return {factors[segment].passage.decay, leaving};
   }
-  __device__ Map backward_map(int segment, State leaving, State forward) const {
-    return forward_map(segment,
-                       {leaving.at[0] + factors[segment].passage.coupling * forward.at[0]});
+  __device__ Map backward_map(int segment, T leaving, T forward) const {
+    return forward_map(segment, leaving + factors[segment].passage.coupling * forward);
   }
 
   template <class Segment> __device__ static Ends leaving(const T* p, Segment r) {
@@ -68,16 +66,16 @@ template <class T, int Side> struct SegmentSolver {
       x += decay * q;
       decay *= p[k];
     }
-    return {{q}, {x}};
+    return {q, x};
   }
 
   /// Replaces each r[k] with `combine(x[k], r[k])`.
   template <class Segment, class Combine>
   __device__ void solve(const T* p, Segment r, Ends entering, Combine combine) const {
-    T q[Side], x = entering.backward.at[0];
+    T q[Side], x = entering.backward;
 #pragma unroll
     for (int k = 0; k < Side; k++)
-      q[k] = fma(p[k], k == 0 ? entering.forward.at[0] : q[k - 1], p[k] * r[k]);
+      q[k] = fma(p[k], k == 0 ? entering.forward : q[k - 1], p[k] * r[k]);
     asm volatile("" ::: "memory");  // read p and r again, instead of keeping them in registers
 #pragma unroll
     for (int k = Side - 1; k >= 0; k--) {
@@ -117,10 +115,10 @@ __device__ auto entering_states(const Passage<T>* passages, int segments, int ow
       const int segment = min(first + nth, segments - 1);
       const auto [decay, coupling] = passages[segment];
       // Nothing reaches back from past the last segment, so its repeats add nothing.
-      entering.backward.at[0] += reach * (loaded[nth].backward.at[0] + coupling * forward);
-      if (first + nth == own) entering.forward.at[0] = forward;
+      entering.backward += reach * (loaded[nth].backward + coupling * forward);
+      if (first + nth == own) entering.forward = forward;
       reach = segment == segments - 1 ? 0 : segment == own ? 1 : reach * decay;
-      forward = decay * forward + loaded[nth].forward.at[0];
+      forward = decay * forward + loaded[nth].forward;
     }
   }
   return entering;

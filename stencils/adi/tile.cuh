@@ -15,7 +15,7 @@ template <class T, int Side> struct Grid {
   T row_weight;
   int segments;  // in a line
   Solver solver[2];
-  cuda::States<T, 1> states[2];
+  cuda::States<T> states[2];
 };
 
 template <class T, int Side> struct Tile {
