@@ -52,10 +52,11 @@ template <Method method, class T> class Factorisation {
   static constexpr Cells cells = is_lu ? Cells::all : Cells::lower_triangle;
   static constexpr Index unit = tile_square<T>;
 
-  /// Large blocks need less memory traffic, but each thread must have many.
+  /// Large blocks need less memory traffic, but each thread must have many. L2 holds a block, a
+  /// slab of U and the next slab.
   static Index block_side(Context& cpu, Index n) {
-    const double fitting = std::sqrt(0.3 * cache_bytes(2) / sizeof(T));
-    const double sharing = n / (cpu.knob("blocks", {5, 3}) * std::sqrt(cpu.threads()));
+    const double fitting = std::sqrt(0.15 * cache_bytes(2) / sizeof(T));
+    const double sharing = n / (cpu.knob("blocks", {7, 3}) * std::sqrt(cpu.threads()));
     return std::clamp<Index>(std::lround(std::min(fitting, sharing) / unit), 1,
                              deepest_slab / unit) *
            unit;
