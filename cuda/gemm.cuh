@@ -68,6 +68,8 @@ template <class Product> Work work_of(const Product& product) {
           .b_along_k = Product::b_is_transposed,
           .a_is_aligned = a_is_aligned && (!swaps || b_is_aligned),
           .b_is_aligned = b_is_aligned && (!swaps || a_is_aligned),
+          .a_splits_sectors = product.A.stride() * sizeof(typename Product::Element) % 32 != 0,
+          .b_splits_sectors = product.B.stride() * sizeof(typename Product::Element) % 32 != 0,
           .a_is_upper_triangular = Product::a_is_upper_triangular,
           .lower_only = output.lower_only,
           .reads_c = output.reads_c(),
@@ -88,6 +90,7 @@ template <class Tiling, class Product> Candidate describe(Context& gpu, const Wo
           Tiling::stages,
           Engine::threads / 32,
           resident / gpu.multiprocessors(),
+          Tiling::copy_bytes == 16,
           Tiling::percent_of_peak / 100.0};
 }
 
@@ -134,18 +137,18 @@ void launch_mosaic(Context& gpu, const Product& product, const Plan& plan) {
 /// any card that gets it.
 template <class T, class Use> void with_tilings(Context& gpu, Use use) {
   if constexpr (std::is_same_v<T, float>)
-    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 65>{},
+    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 63>{},
         Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 56>{});
   else if (has_fp64_tensor_cores(gpu))
     use(Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 16, 3, 100>{},
         Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 85>{},
-        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 85>{},
-        Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 70>{},
-        Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 46>{},
+        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 86>{},
+        Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 73>{},
+        Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 53>{},
         Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 89>{},
         Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 81>{},
-        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 69>{},
-        Tiling<TensorEngine<64, 32, 32, 16>, 16, 3, 4, 8, 3, 53>{},
+        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 70>{},
+        Tiling<TensorEngine<64, 32, 32, 16>, 16, 3, 4, 8, 3, 51>{},
         Tiling<TensorEngine<32, 64, 16, 32>, 16, 3, 4, 8, 3, 54>{});
   else
     use(Tiling<FmaEngine<T, 64, 64, 4, 4>, 8, 3, 2, 8, 1, 40>{});

@@ -41,24 +41,24 @@ class MosaicPlanner {
     const double of_longest = work_.a_is_upper_triangular ? 0.5 + 0.5 / m.tiles_down : 1;
     const double rounds = steps(m) * (of_longest + (1 - of_longest) / blocks);
     // What a warp does in a step, and at the end.
-    const double widening = m.side == 16 && work_.element_bytes == 4 ? 1.43 : 1.1;
+    const double widening = m.side == 16 && work_.element_bytes == 4 ? 1.32 : 1.1;
     const double products = widening * work_.terms * m.side * m.side * depth() / 32;
     const double copies =
         work_.terms * m.side *
-        ((m.a_is_aligned ? 3.3 : 4.3) / m.across + (m.b_is_aligned ? 3.3 : 4.3) / m.down);
+        ((m.a_is_aligned ? 3.5 : 4.0) / m.across + (m.b_is_aligned ? 3.5 : 4.0) / m.down);
     const double stores = m.side * m.side / 32.0 * (work_.reads_c && m.parts == 1 ? 2 : 1);
 
     const double warps_a_scheduler =
         std::floor(blocks / together) * std::ceil(together * m.warps() / 4) +
         std::ceil(std::fmod(blocks, together) * m.warps() / 4);
     const double instructions =
-        warps_a_scheduler * (rounds * (products + copies + 30) + 24 * m.side);
-    const double of_step = 470.0 / m.ahead + 6.3 * copies + 56 * m.warps();
-    const double of_ends = 320 + stores * (42.0 / m.layers + 9 * m.down * m.across);
-    const double waits = std::ceil(blocks / together) * (rounds * of_step + of_ends) + 380 * blocks;
-    const double of_l1 = blocks * rounds * 740 * share_of_l1(m);
-    return 3.8 + 0.02 * m.warps() +
-           overlapped_microseconds(instructions, waits, of_l1, work_.traffic() / 2900) +
+        warps_a_scheduler * (rounds * (products + copies + 27) + 19 * m.side);
+    const double of_step = 400.0 / m.ahead + 5.6 * copies + 63 * m.warps();
+    const double of_ends = 280 + stores * (34.0 / m.layers + 11 * m.down * m.across);
+    const double waits = std::ceil(blocks / together) * (rounds * of_step + of_ends) + 340 * blocks;
+    const double of_l1 = blocks * rounds * 1200 * share_of_l1(m);
+    return 3.9 + 0.029 * m.warps() +
+           overlapped_microseconds(instructions, waits, of_l1, work_.traffic() / 2700) +
            work_.microseconds_of_join(m.parts) + (needs_copy(m) ? work_.microseconds_of_copy() : 0);
   }
 

@@ -15,6 +15,7 @@ namespace cuda::gemm_core {
 struct Candidate {
   int rows, cols, depth, stages, warps;
   int most_blocks_per_sm;  // 0 if it cannot serve
+  bool bypasses_l1;        // with its copies
   double share_of_peak;    // that its main loop reaches
 };
 using Candidates = std::array<Candidate, 10>;
@@ -129,9 +130,34 @@ class TilingPlanner {
     return count;
   }
 
+  /// A step is limited by arithmetic, by the wait for its panels, or by L2. So many blocks run
+  /// `together` on an SM.
+  double cycles_a_step(const Candidate& tiling, double together) const {
+    const double too_few_warps =
+        1 + (work_.element_bytes == 8 ? 0.21 : 0.8) / (together * tiling.warps);
+    const double lines =
+        tiling.rows * (1 + work_.a_splits_sectors) + tiling.cols * (1 + work_.b_splits_sectors);
+    return std::max({cycles_at_peak(tiling) / (1.1 * tiling.share_of_peak) * too_few_warps,
+                     1700 / (together * (tiling.stages - 1)),
+                     tiling.bypasses_l1 ? 2.67 * lines : 0});
+  }
+
+  /// To start and store an SM's tiles. A warp stores eight rows at a time, and waits for them if it
+  /// must read them first.
+  double cycles_at_ends(Choice choice, double tiles, double together) const {
+    const Candidate& tiling = candidates_[choice.candidate];
+    const double bytes = tile_bytes(tiling), each = tiles / multiprocessors_;
+    const double of_warp =
+        0.31 * bytes + (work_.reads_c && parts(choice) == 1 ? 108 * tiling.rows : 0);
+    const double filled = 1.0 * work_.rows / polybench::round_up(work_.rows, tiling.rows) *
+                          work_.cols / polybench::round_up(work_.cols, tiling.cols);
+    return std::ceil(each / choice.blocks_per_sm) *
+               ((in_place() ? 2900 : 770) + of_warp / tiling.warps) +
+           std::ceil(each) * filled * bytes / 16 / std::cbrt(together);
+  }
+
   /// The busiest SM's work overlaps in part with the wait for memory, and cut tiles are joined
-  /// afterwards. The constants are fitted to the times of many choices and shapes on an
-  /// H200.
+  /// afterwards. The constants are fitted to the times of many choices and shapes on an H200.
   double microseconds(Choice choice) const {
     const Candidate& tiling = candidates_[choice.candidate];
     const double down = polybench::ceil_div(work_.rows, tiling.rows);
@@ -150,34 +176,22 @@ class TilingPlanner {
     // The blocks that take the last of several waves may share their SMs.
     const double last_wave = std::ceil(std::fmod(tiles, blocks) / sms);
     const double whole =
-        std::floor(tiles / blocks) * together + std::fmin(together, 1.5 * last_wave);
+        std::floor(tiles / blocks) * together + std::fmin(together, 1.7 * last_wave);
     const double uncut = work_.a_is_upper_triangular
-                             ? std::fmax(steps * (tiles / sms + 0.3), longest * together)
+                             ? std::fmax(steps * (tiles / sms + 0.2), longest * together)
                              : steps * whole;
     const double load = cut > 0 ? steps * ((tiles - cut) / sms + together / pieces) : uncut;
 
-    const double too_few_warps =
-        1 + (work_.element_bytes == 8 ? 0.18 : 0.87) / (together * tiling.warps);
-    const double step =
-        std::fmax(cycles_at_peak(tiling) / (1.1 * tiling.share_of_peak) * too_few_warps,
-                  1600 / (together * (tiling.stages - 1)));
-    // A warp stores eight rows at a time, and waits for them if it must read them first.
-    const double of_warp =
-        0.29 * bytes + (work_.reads_c && parts(choice) == 1 ? 114 * tiling.rows : 0);
-    const double filled = 1.0 * work_.rows * work_.cols /
-                          (down * tiling.rows * polybench::round_up(work_.cols, tiling.cols));
-    const double ends =
-        std::ceil(tiles / blocks) * ((in_place() ? 3100 : 740) + of_warp / tiling.warps) +
-        std::ceil(tiles / sms) * filled * bytes / 17 / std::cbrt(together);
+    const double busy =
+        load * cycles_a_step(tiling, together) + cycles_at_ends(choice, tiles, together);
     // Pieces that are out of step share less of their operands in L2.
     const double out_of_step = work_.a_is_upper_triangular ? tiles : cut;
     const double read_again = 0.24 * out_of_step * steps * (tiling.rows + tiling.cols) *
                               tiling.depth * work_.element_bytes *
                               std::fmin(1, work_.operand_bytes() / 4e7);
-    const double join = cut > 0 ? 0.76 * together + bytes * pieces * (2.8e-5 + 1.2e-7 * cut) : 0;
-    return 3.3 +
-           overlapped_microseconds(load * step + ends, (work_.traffic() + read_again) / 4900) +
-           join + work_.microseconds_of_join(parts(choice)) +
+    const double join = cut > 0 ? 0.71 * together + bytes * pieces * (3.37e-5 + 1.58e-7 * cut) : 0;
+    return 3.2 + overlapped_microseconds(busy, (work_.traffic() + read_again) / 4900) + join +
+           work_.microseconds_of_join(parts(choice)) +
            (needs_copy() ? work_.microseconds_of_copy() : 0);
   }
 

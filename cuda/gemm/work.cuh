@@ -11,6 +11,8 @@ struct Work {
   Index rows, cols, depth;
   int terms, element_bytes;
   bool a_along_k, b_along_k, a_is_aligned, b_is_aligned;
+  /// Whether rows start within a sector of 32 bytes, which wide copies then fetch twice.
+  bool a_splits_sectors, b_splits_sectors;
   bool a_is_upper_triangular, lower_only, reads_c;
   /// Whether C is also the operand A, or the operand B.
   bool overwrites_a, overwrites_b;
@@ -27,10 +29,10 @@ struct Work {
   double traffic() const { return operand_bytes() + 1.3 * element_bytes * cells() * (1 + reads_c); }
 
   /// For a copy of the overwritten operand.
-  double microseconds_of_copy() const { return 1.3 + 2 * cells() * element_bytes / 4.2e6; }
+  double microseconds_of_copy() const { return 1.6 + 2 * cells() * element_bytes / 4.5e6; }
 
   double microseconds_of_join(int parts) const {
-    return parts > 1 ? 1.4 + parts * (0.01 + cells() * element_bytes / 2.9e6) : 0;
+    return parts > 1 ? 1.6 + parts * (0.011 + cells() * element_bytes / 3.1e6) : 0;
   }
 };
 
