@@ -8,7 +8,9 @@
 #   scripts/measure.sh ranks FOLDER       starpu beside openmp
 #   scripts/measure.sh figures FOLDER     a report with figures on each file, in build/reports
 #
-#   scripts/measure.sh cpu-shapes FOLDER  openmp beside blas, or else openmp-simple, on drawn shapes
+#   scripts/measure.sh cpu-shapes FOLDER  openmp beside blas and mkl, or else openmp-simple, on drawn shapes
+#   scripts/measure.sh libraries FOLDER   openmp beside blas and mkl at LARGE, on all cores and on two
+#   scripts/measure.sh stencils FOLDER    openmp's stencils on all cores and on half, beside openmp-simple
 #   scripts/measure.sh blas FOLDER        openmp beside blas again, for another build of OpenBLAS
 #   scripts/measure.sh polly FOLDER       seq through clang 19's parallel Polly, beside openmp
 #   scripts/measure.sh python FOLDER      every framework beside cuda and cublas
@@ -16,7 +18,7 @@
 #   scripts/measure.sh traffic FOLDER     what starpu sends and holds on up to nine ranks
 set -uo pipefail
 
-parts='all|gpu|shapes|cpu|ranks|figures|cpu-shapes|blas|polly|python|offload|traffic'
+parts='all|gpu|shapes|cpu|ranks|figures|cpu-shapes|libraries|stencils|blas|polly|python|offload|traffic'
 if (($# != 2)) || [[ ! $1 =~ ^($parts)$ ]]; then
   echo "usage: $0 $parts FOLDER" >&2
   exit 2
@@ -65,7 +67,7 @@ cpu_shapes() {
   while read -r kernel sizes; do
     # One run of openmp-simple can take 20 s.
     peer=openmp-simple samples=3
-    ! has_variant "$kernel" blas.cpp || peer=blas samples=9
+    ! has_variant "$kernel" blas.cpp || peer=blas,mkl samples=9
     measure cpu-shapes "$kernel" --size "$sizes" --variant "openmp,$peer" --reference "$peer,openmp" \
       --repeat "$samples" >/dev/null </dev/null
   done < <(python3 "$root/scripts/draw_shapes.py" "${SEED:-1}")
@@ -83,6 +85,18 @@ cpu() {
   measure cpu-small --variant seq,openmp-simple,openmp --dataset SMALL,MEDIUM --repeat 15
   measure cpu-huge atax bicg mvt gemver gesummv trisolv --variant openmp,openmp-simple --dataset HUGE --repeat 5
   measure cpu-large --variant seq --reference openmp --repeat 1
+}
+
+libraries() {
+  local kernels=("${dense[@]}" cholesky lu ludcmp)
+  measure dense "${kernels[@]}" --variant openmp,blas,mkl --reference openmp,blas --repeat 15
+  measure dense-two-cores "${kernels[@]}" --variant openmp,mkl --reference openmp,blas --threads 2 --repeat 9
+}
+
+stencils() {
+  local threads=(--threads "$(nproc)" --threads $(($(nproc) / 2)))
+  measure stencils jacobi-2d heat-3d fdtd-2d --variant openmp,openmp-simple --reference openmp "${threads[@]}" --repeat 5
+  measure stencils adi seidel-2d --variant openmp --reference openmp-simple "${threads[@]}" --repeat 5
 }
 
 blas() {
@@ -136,6 +150,8 @@ case $1 in
   ranks) ranks ;;
   figures) figures ;;
   cpu-shapes) cpu_shapes ;;
+  libraries) libraries ;;
+  stencils) stencils ;;
   blas) blas ;;
   polly) polly ;;
   python) frameworks ;;

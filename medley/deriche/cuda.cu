@@ -54,22 +54,23 @@ template <class T> int reach_of(T alpha, int most) {
   return alpha > 0 ? std::fmin(std::ceil(-std::log(negligible) / alpha / side), most) : most;
 }
 
+/// Panels of one width. They are wider than `widest` only if their overlap would fill them.
+inline cuda::TiledAxis even_panels(int tiles, int widest, int reach) {
+  const int count = cuda::TiledAxis(tiles, std::max(widest, 4 * reach + 1), reach).tiles;
+  if (count == 1) return {tiles, tiles, reach};
+  return {tiles, static_cast<int>(ceil_div(tiles - 2 * reach, count)) + 2 * reach, reach};
+}
+
 template <class T> void deriche(Deriche<T> p, cuda::Context& gpu) {
   const int down = ceil_div(p.imgIn.rows(), side), across = ceil_div(p.imgIn.cols(), side);
   const int reach_down = reach_of(p.alpha, down - 1), reach_across = reach_of(p.alpha, across - 1);
   const int resident = gpu.resident_blocks(filter_tiles<T>, side);
 
-  // The blocks that wait for the rows below them should be only a small share of all.
-  const int share = gpu.knob("waiting_share", {5, 1000});
-  const int widest = Index{down} * across <= resident && share < 1000
-                         ? across
-                         : resident / std::max(share * reach_down, 1);
-  const int count =
-      cuda::TiledAxis(across, std::max(widest, 4 * reach_across + 1), reach_across).tiles;
-  const int width =
-      count == 1 ? across : ceil_div(across - 2 * reach_across, count) + 2 * reach_across;
-  const cuda::TiledAxis panels(across, width, reach_across);
-
+  // At most a third of the blocks should wait for the rows below them.
+  const int widest =
+      Index{down} * across <= resident ? across : resident / std::max(3 * reach_down, 1);
+  const auto panels = even_panels(across, gpu.knob("wide_panels", {1, 0}) * widest, reach_across);
+  const int width = panels.tile_size;
   const Index tiles = panels.tiles * width * down;
   const int blocks = std::min<Index>(tiles, resident);
   if (blocks < tiles && Index{reach_down} * width + reach_across >= blocks)

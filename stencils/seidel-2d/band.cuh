@@ -48,9 +48,8 @@ template <class T, int Strips> class Band {
 
   /// The passes share the steps evenly, in whole lanes.
   __device__ int last_step(int pass) const {
-    return ((passes_.steps + steps_a_lane - 1) / steps_a_lane + pass) / passes_.count *
-               steps_a_lane -
-           1;
+    const int lanes = (passes_.steps + steps_a_lane - 1) / steps_a_lane;
+    return (lanes + pass) / passes_.count * steps_a_lane - 1;
   }
 
   /// In a round, the first strip does the chunk of that number.

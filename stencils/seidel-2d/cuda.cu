@@ -1,8 +1,8 @@
 // Every cell waits for its neighbours above and to the left, so the parallel work lies on a slope
 // through rows, columns and time. Here a warp is a pipeline along that slope: it walks along a
 // strip of a few rows, and its lanes hold the time steps, each a row higher and two columns behind
-// the one before. Cells pass from lane to lane by shuffle, so 64 steps cost one trip to
-// memory. Each strip follows closely behind the one above it, and behind those of the steps before.
+// the one before. Cells pass from lane to lane by shuffle, so 64 steps cost one trip to memory.
+// Each strip follows closely behind the one above it, and behind those of the steps before.
 #include <algorithm>
 
 #include "band.cuh"
