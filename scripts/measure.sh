@@ -46,7 +46,9 @@ gpu() {
   # The classic kernel as the reference would take longer than everything else together.
   measure gpu-large --variant cuda-simple,cuda,cublas,opencl --reference openmp --dataset LARGE --repeat 5
   measure gpu-large "${dense[@]}" --type float --variant cuda,cublas --reference openmp --dataset LARGE --repeat 5
-  measure gpu-huge --variant cuda,cublas --reference cublas,cuda,cuda-simple --dataset HUGE --repeat 1
+  measure gpu-huge jacobi-2d heat-3d fdtd-2d adi seidel-2d deriche --variant cuda --reference cuda-simple --dataset HUGE --repeat 3
+  measure gpu-huge "${dense[@]}" cholesky lu ludcmp atax bicg mvt gemver --variant cuda,cublas --reference cublas,cuda \
+    --dataset HUGE --repeat 3
 }
 
 # $1: a kernel; $2: the file of a variant
