@@ -47,7 +47,7 @@ gpu() {
   measure gpu-large --variant cuda-simple,cuda,cublas,opencl --reference openmp --dataset LARGE --repeat 5
   measure gpu-large "${dense[@]}" --type float --variant cuda,cublas --reference openmp --dataset LARGE --repeat 5
   measure gpu-huge jacobi-2d heat-3d fdtd-2d adi seidel-2d deriche --variant cuda --reference cuda-simple --dataset HUGE --repeat 3
-  measure gpu-huge "${dense[@]}" cholesky lu ludcmp atax bicg mvt gemver --variant cuda,cublas --reference cublas,cuda \
+  measure gpu-huge "${dense[@]}" cholesky lu ludcmp --variant cuda,cublas --reference cublas,cuda \
     --dataset HUGE --repeat 3
 }
 
