@@ -253,21 +253,37 @@ def cpu_libraries() -> list[Row]:
 
 def cpu_stencils() -> list[Row]:
     runs = Runs("xeon-16/stencils.json")
-    rows = [["Kernel", "16 threads", "vs 8 threads"]]
+    rows = [["Kernel", "16 threads", "vs 8 threads", "vs simple"]]
     for kernel in TIME_STEPPED:
         half, whole = (runs.seconds(kernel, "openmp", threads=count) for count in (8, 16))
+        simple = runs.speed(kernel, "openmp", "openmp-simple")
         if not math.isnan(whole):
-            rows.append([kernel, duration(whole), times(half / whole)])
+            rows.append([kernel, duration(whole), times(half / whole), times(simple)])
     return rows
 
 
+def against_faster_library() -> list[tuple[float, str, float, float]]:
+    """Of each drawn case on the Xeon, the comparison in which `openmp` does worse."""
+    both = (
+        case
+        for peer in ("blas", "mkl")
+        for case in drawn_cases("xeon-16/cpu-shapes.json", "openmp", peer, WITH_LIBRARY)
+    )
+    return sorted({case[1]: case for case in sorted(both, reverse=True)}.values())
+
+
 def cpu_shapes() -> list[Row]:
-    rows = [["`openmp` vs", "Cases", "Mean", "Worst", "The worst case"]]
     others = [kernel for kernel in CLASSIC + CONVOLUTIONS if kernel not in WITH_LIBRARY]
-    for peer, kernels in (("blas", WITH_LIBRARY), ("openmp-simple", others)):
-        cases = drawn_cases("epyc-2/cpu-shapes.json", "openmp", peer, kernels)
+    epyc = "epyc-2/cpu-shapes.json"
+    comparisons = [
+        ("Xeon", "the faster of `mkl` and `blas`", against_faster_library()),
+        ("EPYC", "`blas`", drawn_cases(epyc, "openmp", "blas", WITH_LIBRARY)),
+        ("EPYC", "`openmp-simple`", drawn_cases(epyc, "openmp", "openmp-simple", others)),
+    ]
+    rows = [["Machine", "`openmp` vs", "Cases", "Mean", "Worst", "The worst case"]]
+    for machine, peer, cases in comparisons:
         speeds = [speed for speed, *_ in cases]
-        rows.append([f"`{peer}`", str(len(cases)), *mean_and_least(speeds), cases[0][1]])
+        rows.append([machine, peer, str(len(cases)), *mean_and_least(speeds), cases[0][1]])
     return rows
 
 
