@@ -45,6 +45,7 @@ template <class T> __device__ void load_shared_if(bool wanted, T& to, const T* f
 template <class T, int Count> __device__ void store_if(bool wanted, T* to, Pack<T, Count> cells) {
   static_assert(Count <= 2);
   const unsigned flag = wanted;
+  // NOLINTBEGIN(bugprone-branch-clone): the instructions differ
   if constexpr (sizeof(T) == 8 && Count == 2)
     asm volatile(
         "{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.v2.f64 [%1], {%2, %3};}" ::"r"(flag),
@@ -59,6 +60,7 @@ template <class T, int Count> __device__ void store_if(bool wanted, T* to, Pack<
   else
     asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.f32 [%1], %2;}" ::"r"(flag),
                  "l"(to), "f"(cells.at[0]));
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 /// Starts to copy the first `valid` of `Count` elements, and zeroes the rest.

@@ -188,7 +188,8 @@ template <class Tile> struct TilePlanner {
     return waves(planned.halo()) * (sweeps + sweeps_per_trip * planned.count);
   }
   double cost_in_one_launch(Index sweeps, int halo) const {
-    return sweeps + sweeps_per_trip * (1 + 0.4 * ((sweeps - 1) / halo));
+    const Index exchanges = (sweeps - 1) / halo;
+    return sweeps + sweeps_per_trip * (1 + 0.4 * exchanges);
   }
 };
 

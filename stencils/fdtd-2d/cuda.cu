@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(Tile::threads, 384 / Tile::threads)
   tile.load(edges, fields, rows, cols);
   for (int done = 0, pass = 0;; pass++) {
     tile.run(edges, fict + done, min(tiling.down.halo, steps - done), rows, cols);
-    if ((done += tiling.down.halo) >= steps) break;
+    done += tiling.down.halo;
+    if (done >= steps) break;
     halos.exchange(pass, rows, cols, tile.ex, tile.ey, tile.hz);
   }
   tile.store(edges, fields, rows, cols);

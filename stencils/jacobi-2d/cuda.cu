@@ -32,7 +32,8 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   for (int done = 0, pass = 0;; pass++) {
     const int sweeps = min(tiling.down.halo, static_cast<int>(2 * p.steps) - done);
     block.sweep(sweeps);
-    if ((done += sweeps) == 2 * p.steps) break;
+    done += sweeps;
+    if (done == 2 * p.steps) break;
     halos.exchange(pass, block.rows, block.cols, block.tile);
   }
   block.store(p.A);
