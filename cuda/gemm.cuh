@@ -94,14 +94,9 @@ template <class Tiling, class Product> Candidate describe(Context& gpu, const Wo
           Tiling::percent_of_peak / 100.0};
 }
 
-/// Null if the product is not cut.
-template <class Product, class T = typename Product::Element>
-T* scratch_for_parts(Context& gpu, const Product& product, int parts) {
-  return parts > 1 ? gpu.scratch<T>(parts * product.output.C.size()).data() : nullptr;
-}
-
 template <class Tiling, class Product>
-void launch_tiles(Context& gpu, const Product& product, const Plan& plan) {
+void launch_tiles(Context& gpu, const Product& product, const Plan& plan,
+                  typename Product::Element* parts) {
   using Engine = typename Tiling::Engine;
   const auto kernel = multiply<Tiling, Product>;
   const DeviceSchedule& schedule = plan.schedule;
@@ -109,28 +104,25 @@ void launch_tiles(Context& gpu, const Product& product, const Plan& plan) {
   gpu.resident_blocks(kernel, Engine::threads, gpu.shared_bytes_per_block());  // raises its limit
   uint4* slots = gpu.scratch<uint4>(Index{schedule.slots} * Engine::runs * Engine::threads).data();
   unsigned* arrivals = gpu.counters(schedule.slots).data();
-  const auto parts = scratch_for_parts(gpu, product, plan.parts);
   if (product.A.data() == product.output.C.data())
     return gpu.launch_together(kernel, schedule.blocks, Engine::threads, bytes, product,
                                schedule.pieces, slots, arrivals, parts);
   LaunchChain chain(gpu);
   chain.launch(kernel, schedule.blocks, Engine::threads, spread_out(gpu, schedule.blocks, bytes),
                product, schedule.pieces, slots, arrivals, parts);
-  if (parts) join_parts(gpu, product.output, parts, plan.parts);
 }
 
 template <class Product>
-void launch_mosaic(Context& gpu, const Product& product, const Plan& plan) {
+void launch_mosaic(Context& gpu, const Product& product, const Plan& plan,
+                   typename Product::Element* parts) {
   const Mosaic& mosaic = plan.mosaic;
   const auto kernel =
       mosaic.side == 16 ? multiply_mosaic<16, Product> : multiply_mosaic<32, Product>;
   gpu.resident_blocks(kernel, 32, gpu.shared_bytes_per_block());  // raises its limit
-  const auto parts = scratch_for_parts(gpu, product, mosaic.parts);
   LaunchChain(gpu).launch(kernel, dim3(mosaic.tiles(), mosaic.parts),
                           dim3(32 * mosaic.across, mosaic.down, mosaic.layers),
                           spread_out(gpu, mosaic.tiles() * mosaic.parts, plan.shared_bytes),
                           product, mosaic, parts);
-  if (parts) join_parts(gpu, product.output, parts, mosaic.parts);
 }
 
 /// Calls `use` with the tilings for this card. The last of them serves any operands, and fits
@@ -179,11 +171,17 @@ template <class Product> const gemm_core::Plan& plan_for(Context& gpu, const Pro
 template <class Product>
 void multiply(Context& gpu, const Product& product, const gemm_core::Plan& plan) {
   using namespace gemm_core;
-  if (plan.is_mosaic) return launch_mosaic(gpu, product, plan);
-  with_tilings<typename Product::Element>(gpu, [&]<class... Tilings>(Tilings...) {
-    int index = 0;
-    ((index++ == plan.candidate ? launch_tiles<Tilings>(gpu, product, plan) : void()), ...);
-  });
+  using T = typename Product::Element;
+  T* parts = plan.parts > 1 ? gpu.scratch<T>(plan.parts * product.output.C.size()).data() : nullptr;
+  if (plan.is_mosaic)
+    launch_mosaic(gpu, product, plan, parts);
+  else
+    with_tilings<T>(gpu, [&]<class... Tilings>(Tilings...) {
+      int index = 0;
+      ((index++ == plan.candidate ? launch_tiles<Tilings>(gpu, product, plan, parts) : void()),
+       ...);
+    });
+  if (parts) join_parts(gpu, product.output, parts, plan.parts);
 }
 
 /// For a C that is neither A nor B.

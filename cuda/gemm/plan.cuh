@@ -10,11 +10,12 @@ namespace cuda::gemm_core {
 
 struct Plan {
   bool is_mosaic = false, needs_copy = false;
+  int parts = 1;  // along k, which another launch joins
 
   Mosaic mosaic{};
   int shared_bytes = 0;
 
-  int candidate = 0, parts = 1;
+  int candidate = 0;
   DeviceSchedule schedule;
 
   /// The knobs can ask for a tiling by its number from 1, or for a mosaic by the side of its
@@ -41,6 +42,7 @@ struct Plan {
       soonest = microseconds;
       is_mosaic = true;
       mosaic = layout;
+      parts = layout.parts;
       needs_copy = planner.needs_copy(layout);
       shared_bytes = planner.shared_bytes(layout);
     });
