@@ -160,22 +160,9 @@ template <class Tile> struct TilePlanner {
   }
 
   /// The halo if one launch should do all passes, as in cuda/halo_exchange.cuh; or else 0.
-  int resident_halo(Index sweeps) const {
-    int widest = shorter_side / 4;
-    while (widest > 0 && tiles(widest) > resident_for_all)
-      widest--;
-    if (widest == 0 || sweeps < 2 || sweeps >= 1 << 30) return 0;
-    const int halo = Passes(sweeps, widest).halo(), asked = gpu.knob("resident", {-1, 0, 1});
-    return (asked < 0 ? cost_in_one_launch(sweeps, halo) < cost_in_launches(sweeps) : asked == 1)
-               ? halo
-               : 0;
-  }
+  int resident_halo(Index sweeps) const { return choose(sweeps).resident_halo; }
 
-  double cost(Index sweeps) const {
-    if (sweeps == 0) return 0;
-    const int halo = resident_halo(sweeps);
-    return halo > 0 ? cost_in_one_launch(sweeps, halo) : cost_in_launches(sweeps);
-  }
+  double cost(Index sweeps) const { return sweeps == 0 ? 0 : choose(sweeps).cost; }
 
  private:
   static constexpr int shorter_side = Tile::height < Tile::width ? Tile::height : Tile::width;
@@ -183,13 +170,23 @@ template <class Tile> struct TilePlanner {
   Index tiles(int halo) const { return TiledMatrix<Tile>(rows, cols, halo).tiles(); }
   Index waves(int halo) const { return polybench::ceil_div(tiles(halo), resident_blocks); }
 
-  double cost_in_launches(Index sweeps) const {
+  struct Choice {
+    int resident_halo;
+    double cost;
+  };
+
+  Choice choose(Index sweeps) const {
     const Passes planned = passes(sweeps);
-    return waves(planned.halo()) * (sweeps + sweeps_per_trip * planned.count);
-  }
-  double cost_in_one_launch(Index sweeps, int halo) const {
+    const Choice in_launches{0, waves(planned.halo()) * (sweeps + sweeps_per_trip * planned.count)};
+
+    int widest = shorter_side / 4;
+    while (widest > 0 && tiles(widest) > resident_for_all)
+      widest--;
+    if (widest == 0 || sweeps < 2 || sweeps >= 1 << 30) return in_launches;
+    const int halo = Passes(sweeps, widest).halo(), asked = gpu.knob("resident", {-1, 0, 1});
     const Index exchanges = (sweeps - 1) / halo;
-    return sweeps + sweeps_per_trip * (1 + 0.4 * exchanges);
+    const Choice in_one{halo, sweeps + sweeps_per_trip * (1 + 0.4 * exchanges)};
+    return (asked < 0 ? in_one.cost < in_launches.cost : asked == 1) ? in_one : in_launches;
   }
 };
 
