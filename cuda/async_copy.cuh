@@ -27,6 +27,11 @@ template <class T> __device__ T* pinned(T* address) {
   return address;
 }
 
+/// Places in shared memory are kept as numbers, which take one register each.
+template <class T> __device__ T* in_shared(unsigned address) {
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
 /// For a few lanes of a warp. The compiler may make a branch of an `if`, and the shuffles after it
 /// are then many times slower.
 template <class T> __device__ void load_shared_if(bool wanted, T& to, const T* from) {
@@ -41,10 +46,10 @@ template <class T> __device__ void load_shared_if(bool wanted, T& to, const T* f
                  : "r"(shared), "r"(flag));
 }
 
-/// Likewise. It also keeps the compiler from moving the work on `cells` into a branch.
-template <class T, int Count> __device__ void store_if(bool wanted, T* to, Pack<T, Count> cells) {
+/// Likewise, if any bit of `flag` is set. It also keeps the compiler from moving the work on `cells`
+/// into a branch.
+template <class T, int Count> __device__ void store_if(unsigned flag, T* to, Pack<T, Count> cells) {
   static_assert(Count <= 2);
-  const unsigned flag = wanted;
   // NOLINTBEGIN(bugprone-branch-clone): the instructions differ
   if constexpr (sizeof(T) == 8 && Count == 2)
     asm volatile(

@@ -9,11 +9,6 @@
 
 namespace cuda::gemm_core {
 
-/// Places in shared memory are kept as numbers, which take one register each.
-template <class T> __device__ T* in_shared(unsigned address) {
-  return static_cast<T*>(__cvta_shared_to_generic(address));
-}
-
 /// A patch lies in shared memory as it does in its matrix. Of a triangular matrix, only the cells
 /// with k > w exist.
 template <class T, int Side, bool StoredAlongK, bool IsTriangular = false> struct Patch {

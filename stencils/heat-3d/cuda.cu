@@ -1,6 +1,6 @@
-// A plain sweep is limited by memory. Here a large grid gets three sweeps for each trip to memory
-// (walk.cuh), and a grid that just fills the registers stays in them (resident.cuh). A smaller one
-// stays in L2, where plain sweeps are as quick as any.
+// A plain sweep is limited by memory. Here a large grid gets three or five sweeps for each trip to
+// memory (walk.cuh), and a grid that just fills the registers stays in them (resident.cuh). A
+// smaller one stays in L2, where plain sweeps are as quick as any.
 #include "problem.hpp"
 #include "resident.cuh"
 #include "walk.cuh"
@@ -19,12 +19,10 @@ template <class T> __global__ void sweep_cells(const T* from, T* to, unsigned n)
                        ((old[-row] + old[-1]) + (old[1] + old[row])));
 }
 
-template <class T> bool should_walk(Heat3d<T> p, cuda::Context& gpu) {
-  if (p.A.rows() < walk::width || walk::Launch<T>::shared_bytes > gpu.shared_bytes_per_block())
-    return false;
-  constexpr Index least_cells_each = 8000;
-  const int asked = gpu.knob("walk", {-1, 0, 1});
-  return asked < 0 ? p.A.size() > least_cells_each * gpu.multiprocessors() : asked == 1;
+/// The walk of this depth, or null if it cannot serve.
+template <class T, int Depth> const walk::Launch<T, Depth>* walk_of(int n, cuda::Context& gpu) {
+  using Launch = walk::Launch<T, Depth>;
+  return Launch::fits(n, gpu) ? &gpu.once<Launch>(n, gpu) : nullptr;
 }
 
 template <class T> void heat_3d(Heat3d<T> p, cuda::Context& gpu) {
@@ -34,12 +32,23 @@ template <class T> void heat_3d(Heat3d<T> p, cuda::Context& gpu) {
   if (asked < 0 ? resident::pays(p, gpu) : asked == 1)
     if (const int bricks = resident::bricks_for(p, gpu)) return resident::run(p, bricks, gpu);
 
-  const auto* deep = should_walk(p, gpu) ? &gpu.once<walk::Launch<T>>(n, gpu) : nullptr;
+  constexpr Index least_cells_each = 8000;
+  const auto* const shallow = walk_of<T, 3>(n, gpu);
+  const auto* const deep = walk_of<T, 5>(n, gpu);
+  int depth = gpu.knob("depth", {0, 1, 3, 5});
+  if (depth == 0 && p.A.size() > least_cells_each * gpu.multiprocessors())
+    depth = deep && deep->cost_a_sweep(gpu) < shallow->cost_a_sweep(gpu) ? 5 : 3;
+
   T* const grids[] = {p.A.data(), p.B.data()};
   cuda::run_chain(gpu, [&](cuda::LaunchChain chain) {
     Index sweep = 0;
-    for (; deep && sweep + walk::depth <= 2 * p.steps; sweep += walk::depth)
-      (*deep)(chain, grids[sweep % 2], grids[1 - sweep % 2]);
+    const auto walk_on = [&](const auto* launch) {
+      if (!launch || launch->depth > depth) return;
+      for (; sweep + launch->depth <= 2 * p.steps; sweep += launch->depth)
+        (*launch)(chain, grids[sweep % 2], grids[1 - sweep % 2]);
+    };
+    walk_on(deep);
+    walk_on(shallow);
     for (; sweep < 2 * p.steps; sweep++)
       chain.launch(sweep_cells<T>, dim3(cuda::blocks((n - 2) * (n - 2), threads), n - 2), threads,
                    0, grids[sweep % 2], grids[1 - sweep % 2], n);

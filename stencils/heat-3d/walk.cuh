@@ -1,72 +1,35 @@
-// A block walks through the planes of its tile with three sweeps under way, each a plane behind
+// A block walks through the planes of its tile with several sweeps under way, each a plane behind
 // the one before, and keeps two planes of each in registers. The number of sweeps is odd, so that a
 // launch goes from one grid to the other as a sweep does.
-//
-// Each sweep also gets a rim of cells from memory. For the first sweep these are the cells around
-// the tile, which saves a layer of halo. For the others they are the grid's border, if it is there.
 #pragma once
 
-#include "cuda/async_copy.cuh"
-#include "cuda/time_tiling.cuh"
 #include "problem.hpp"
+#include "rims.cuh"
 
 namespace walk {
 
-using cuda::lane, cuda::pinned, cuda::TileSpan;
+template <class T, int Depth, bool IsAligned> class Walk {
+  static_assert(Depth % 2 == 1);
 
-/// With five, a pass moves less, but the exchanges between threads take longer than that saves.
-constexpr int depth = 3;
-/// A thread holds two columns of a few rows. The warps lie one below another.
-constexpr int own_rows = 4, warps = 8;
-constexpr int width = 64, height = own_rows * warps, threads = 32 * warps;
-/// The planes that are on their way from memory, and the room for them.
-constexpr int ahead = 3, stages = 4;
-
-/// The even columns, and then the odd ones.
-template <class T> using Row = T[2][32];
-
-template <class T> struct Rim {
-  Row<T> rows[2];
-  T cols[2][height];
-};
-
-/// What one sweep reads of other warps and tiles.
-template <class T> struct Surroundings {
-  Row<T> edges[2][warps][2];  // for two planes in turn: each warp's top and bottom row
-  Rim<T> rims[stages];
-};
-
-template <class T> struct Shared {
-  Surroundings<T> of_sweep[depth];
-  alignas(16) T planes[stages][height][width];
-};
-
-template <class T, bool IsAligned> class Walk {
  public:
   /// Makes the planes from `begin` to before `end`. The rows are counted within the interior. The
   /// columns include the border, so that a tile's rows are as well aligned as the grid's.
-  __device__ Walk(Shared<T>& shared, const T* from, T* to, int n, TileSpan rows, TileSpan cols,
-                  int begin, int end)
-      : shared_(shared), to_other_(to - from), n_(n), begin_(begin), end_(end) {
-    from += first_ * plane_size_ + (rows.origin + 1) * n + cols.origin;
-    next_ = from + (warp_ * own_rows * n + 2 * lane());
-
-    // A thread fetches one cell of each rim.
-    const bool in_row = threadIdx.x < 2 * width;
-    const int place = threadIdx.x - (in_row ? 0 : 2 * width), length = in_row ? width : height;
-    const int far = place / length, along = place % length;
-    const TileSpan crossed = in_row ? rows : cols;
-    const bool is_border = far ? crossed.last >= 0 : crossed.origin == 0;
-    rims_ = pinned(far > 1 ? 0 : is_border ? depth : 1);
-    next_rim_ = from + (in_row      ? (far ? height : -1) * n + along % 32 * 2 + along / 32
-                        : is_border ? plane_size_ + along * n + far * (width - 1)
-                                    : along * n + (far ? width : -1));
-    side_ = pinned(lane() == 0 ? -1 - (cols.origin == 0) : lane() == 31 ? 1 + (cols.last >= 0) : 0);
-
-    const unsigned own = cols.keeps(2 * lane()) + 2 * cols.keeps(2 * lane() + 1);
+  __device__ Walk(Shared<T, Depth>& shared, const T* from, T* to, int n, TileSpan down,
+                  TileSpan across, int begin, int end)
+      : shared_(shared),
+        to_other_(to - from),
+        n_(n),
+        begin_(begin),
+        end_(end),
+        next_(from + first_ * plane_size_ + (down.origin + 1) * n + across.origin),
+        rims_(shared, next_, to_other_, n, down, across, warp_),
+        has_right_border_(across.last >= 0),
+        holds_border_(across.is_border(2 * lane()) || across.is_border(2 * lane() + 1)) {
+    next_ += warp_ * rows * n + 2 * lane();
+    const unsigned own = across.keeps(2 * lane()) + 2 * across.keeps(2 * lane() + 1);
     unsigned kept = 0;
-    for (int r = 0; r < own_rows; r++)
-      if (rows.keeps(warp_ * own_rows + r)) kept |= (IsAligned && own == 3 ? 4 : own) << 3 * r;
+    for (int r = 0; r < rows; r++)
+      if (down.keeps(warp_ * rows + r)) kept |= own << 2 * r;
     kept_ = pinned(kept);
   }
 
@@ -75,196 +38,220 @@ template <class T, bool IsAligned> class Walk {
 #pragma unroll 1
     for (int early = 0; early < ahead; early++)
       fetch(first_ + early);
-    // The registers swap their roles with every plane.
-#pragma unroll 1
-    for (int plane = first_; plane < end_ + depth; plane += 2) {
-      advance(plane, 0);
-      if (plane + 1 == end_ + depth) break;
-      advance(plane + 1, 1);
-    }
+    has_right_border_ ? pass_planes<1>() : pass_planes<0>();
     cuda::await_copy_groups<0>();
   }
 
  private:
-  using Cells = T[own_rows][2];
+  static constexpr int rows = own_rows<T>, sweep_pitch = sizeof(Surroundings<T>) / sizeof(Pair<T>);
+  using Cells = Pair<T>[rows];
 
-  template <class Visit> __device__ static void each_cell(Visit visit) {
-#pragma unroll
-    for (int at = 0; at < 2 * own_rows; at++)
-      visit(at / 2, at % 2);
-  }
-
-  /// Starts to fetch a plane, and the rims that the sweeps need when it arrives.
-  __device__ void fetch(int plane) {
-    constexpr int count = IsAligned ? 16 / sizeof(T) : 1;
-    const int stage = plane & (stages - 1), row = lane() * count / width,
-              col = lane() * count % width;
-    T* const staged = shared_.planes[stage][warp_ * own_rows] + lane() * count;
-    const T* const first = next_ + (row * n_ + col - 2 * lane());
-#pragma unroll
-    for (int at = 0; at < own_rows * width; at += 32 * count)
-      cuda::copy_async_or_zero<count>(staged + at, first + at / width * n_ + at % width,
-                                      plane < n_);
-#pragma unroll
-    for (int sweep = 0; sweep < depth; sweep++)
-      if (sweep < rims_)
-        cuda::copy_async_or_zero<1>(
-            reinterpret_cast<T*>(shared_.of_sweep[sweep].rims + stage) + threadIdx.x,
-            next_rim_ + (sweep % 2 * to_other_ - (sweep + 1) * plane_size_),
-            static_cast<unsigned>(plane - sweep - 1) < n_ - 1);
-    cuda::close_copy_group();
-    next_ = pinned(next_ + plane_size_);
-    next_rim_ = pinned(next_rim_ + plane_size_);
-  }
-
-  /// This thread's first cell in the input of a sweep, so many planes behind the one that arrives.
-  __device__ T* own_cells(int sweep, int behind) const {
-    return const_cast<T*>(next_) + (sweep % 2 * to_other_ - (ahead + behind) * plane_size_);
-  }
-
-  /// No sweep makes the grid's first and last plane, so the next sweep gets them from memory.
-  __device__ void take_border_planes(int plane) {
-#pragma unroll
-    for (int sweep = 1; sweep < depth; sweep++) {
-      const bool is_first = plane - sweep == 1;
-      if (!is_first && plane - sweep != n_ - 1) continue;
-      const T* row = own_cells(sweep, sweep + is_first);
-      each_cell([&](int r, int c) {
-        const T cell = __ldcg(row + c);
-        if (is_first) latest_[sweep][r][c] = cell;
-        pending_[sweep][r][c] += cell;
-        if (c == 1) row = pinned(row + n_);
-      });
+  /// `Border` is the one of a thread's columns in which the grid's border can lie.
+  template <int Border> __device__ void pass_planes() {
+#pragma unroll 1
+    for (int plane = first_; plane < end_ + Depth;) {
+      advance<Border, true>(plane++);
+      if (plane < Depth) continue;
+      // The registers swap their roles with every plane.
+#pragma unroll 1
+      for (; plane + 1 < fetched_end_; plane += 2) {
+        advance<Border, false>(plane);
+        advance<Border, false>(plane + 1);
+      }
     }
   }
 
-  /// Takes in a plane, and moves each sweep on by one.
-  __device__ __forceinline__ void advance(int plane, int parity) {
-    if (plane <= depth || plane >= n_) take_border_planes(plane);
-    cuda::await_copy_groups<ahead - 1>();
-    __syncthreads();
-    const int stage = plane & (stages - 1);
-    Cells cells;
-    each_cell([&](int r, int c) {
-      cells[r][c] =
-          cuda::pack_at<2>(shared_.planes[stage][warp_ * own_rows + r] + 2 * lane()).at[c];
-    });
-    fetch(plane + ahead);
-    const Surroundings<T>& first = shared_.of_sweep[0];
-    const Rim<T>& rim = first.rims[stage];
-    const Places places{
-        (warp_ == 0 ? rim.rows[0] : first.edges[!parity][warp_ - 1][1])[0] + lane(),
-        (warp_ == warps - 1 ? rim.rows[1] : first.edges[!parity][warp_ + 1][0])[0] + lane(),
-        rim.cols[0] + warp_ * own_rows};
+  __device__ void fetch(unsigned plane) {
+    constexpr int count = IsAligned ? 2 : 1;
+    T* const staged = shared_.planes[plane % stages][warp_ * rows] + lane() * count;
+    const T* const first = next_ + (count - 2) * lane();
 #pragma unroll
-    for (int sweep = 0; sweep < depth; sweep++)
-      // The grid's last plane has been added to what is pending for the next sweep.
-      step(sweep, parity, places, cells,
-           sweep < depth - 1 && plane - sweep == n_ ? T(0) : T(0.125));
-    store(cells, plane - depth >= begin_ ? kept_ : 0);
+    for (int at = 0; at < rows * width; at += 32 * count)
+      cuda::copy_async_or_zero<count>(staged + at, first + at / width * n_ + at % width,
+                                      plane < fetched_end_);
+    rims_.fetch(plane);
+    cuda::close_copy_group();
+    next_ = pinned(next_ + plane_size_);
   }
 
-  /// Where this thread finds its neighbours in the first sweep's surroundings.
+  /// This thread's first cell in the plane that a sweep takes in.
+  __device__ T* own_cells(int sweep) const {
+    return const_cast<T*>(next_) + (sweep % 2 * to_other_ - (stages + sweep) * plane_size_);
+  }
+
+  /// This thread's places in the first sweep's surroundings, and in the sides.
   struct Places {
-    const T *above, *below, *sides;
+    const Pair<T>*above, *below;
+    Pair<T>* own;
+    const T* sides;
   };
 
-  /// Takes in a plane, and replaces it with the sweep's result for the plane before.
-  __device__ __forceinline__ void step(int sweep, int parity, Places places, Cells& cells,
-                                       T weight) {
-    const int shift = sweep * (sizeof(Surroundings<T>) / sizeof(T));
-    Cells &latest = latest_[sweep], &pending = pending_[sweep];
-    Cells beside, result;
-    each_cell([&](int r, int c) {
-      beside[r][c] = c == 0 ? __shfl_up_sync(cuda::whole_warp, latest[r][1], 1)
-                            : __shfl_down_sync(cuda::whole_warp, latest[r][0], 1);
-      const int outwards = c == 0 ? -side_ : side_;
-      const T* const side = places.sides + shift + c * height + r;
-      if (sweep == 0) cuda::load_shared_if(outwards == 1, beside[r][c], side);
-      if (sweep > 0) cuda::load_shared_if(outwards == 2, cells[r][c], side);
-    });
-    each_cell([&](int r, int c) {
-      const T up = r > 0 ? latest[max(r - 1, 0)][c] : places.above[shift + 32 * c];
-      const T down =
-          r + 1 < own_rows ? latest[(r + 1) % own_rows][c] : places.below[shift + 32 * c];
-      const T left = c == 0 ? beside[r][0] : latest[r][0],
-              right = c == 0 ? latest[r][1] : beside[r][1];
+  /// Takes in a plane, and moves each sweep on by one.
+  template <int Border, bool IsNearEnd> __device__ __forceinline__ void advance(unsigned plane) {
+    const int stage = plane % stages, parity = plane % 2;
+    auto& [of_warps, rims] = shared_.of_sweep[0];
+    const Places places{
+        (warp_ == 0 ? rims[stage][0] : of_warps[parity][warp_ - 1][1]) + lane(),
+        (warp_ == warps - 1 ? rims[stage][1] : of_warps[parity][warp_ + 1][0]) + lane(),
+        of_warps[1 - parity][warp_][0] + lane(), shared_.sides[stage][0] + warp_ * rows};
+    cuda::await_copy_groups<ahead - 1>();
+    __syncthreads();
+    // The fetch comes second, so that the arithmetic starts at once.
+    add_own_plane(0, places);
+    fetch(plane + ahead);
+    Cells cells;
+#pragma unroll
+    for (int r = 0; r < rows; r++)
+      cells[r] = cuda::pack_at<2>(shared_.planes[stage][warp_ * rows + r] + 2 * lane());
+#pragma unroll
+    for (int sweep = 1; sweep < Depth; sweep++)
+      add_own_plane(sweep, places);
+#pragma unroll
+    for (int sweep = 0; sweep < Depth; sweep++) {
+      // No sweep makes the grid's first and last plane.
+      if (IsNearEnd && sweep > 0 && (plane == sweep || plane - sweep == n_ - 1))
+        load(cells, own_cells(sweep));
+      add_next_plane(sweep, places, cells);
+      if (sweep > 0) take_border<Border>(latest_[sweep], sweep, places);
+    }
+    // The border is stored as it was found, since half a pair would take another instruction.
+    take_border<Border>(cells, Depth, places);
+    store(cells, static_cast<int>(plane) - Depth >= begin_ ? kept_ : 0);
+  }
+
+  /// Adds the four neighbours in the plane that a sweep updates.
+  __device__ __forceinline__ void add_own_plane(int sweep, Places places) {
+    const Cells& latest = latest_[sweep];
+    const Pair<T> above = places.above[sweep * sweep_pitch];
+    const Pair<T> below = places.below[sweep * sweep_pitch];
+    Cells beside;
+#pragma unroll
+    for (int r = 0; r < rows; r++) {
+      beside[r] = {__shfl_up_sync(cuda::whole_warp, latest[r].at[1], 1),
+                   __shfl_down_sync(cuda::whole_warp, latest[r].at[0], 1)};
+      if (sweep > 0) continue;
+      cuda::load_shared_if(lane() == 0, beside[r].at[0], places.sides + r);
+      cuda::load_shared_if(lane() == 31, beside[r].at[1], places.sides + height<T> + r);
+    }
+#pragma unroll
+    for (int at = 0; at < 2 * rows; at++) {
+      const int r = at / 2, c = at % 2;
+      const T up = (r > 0 ? latest[max(r - 1, 0)] : above).at[c];
+      const T down = (r + 1 < rows ? latest[(r + 1) % rows] : below).at[c];
+      const T left = (c == 0 ? beside : latest)[r].at[0];
+      const T right = (c == 0 ? latest : beside)[r].at[1];
       // One cell's right + down is its diagonal neighbour's up + left, and is added only once.
-      result[r][c] = weight * (pending[r][c] + ((up + left) + (right + down)) + cells[r][c]);
-    });
-    auto& edges = shared_.of_sweep[sweep].edges[parity][warp_];
-    each_cell([&](int r, int c) {
-      if (r == 0 || r == own_rows - 1) edges[r > 0][c][lane()] = cells[r][c];
-      pending[r][c] = latest[r][c] + 2 * cells[r][c];
-      latest[r][c] = cells[r][c];
-      cells[r][c] = result[r][c];
-    });
+      pending_[sweep][r].at[c] += (up + left) + (right + down);
+    }
+  }
+
+  /// Takes in a plane, and replaces it with the sweep's result for the plane before.
+  __device__ __forceinline__ void add_next_plane(int sweep, Places places, Cells& cells) {
+    places.own[sweep * sweep_pitch] = cells[0];
+    places.own[sweep * sweep_pitch + 32] = cells[rows - 1];
+#pragma unroll
+    for (int at = 0; at < 2 * rows; at++) {
+      T& cell = cells[at / 2].at[at % 2];
+      T& latest = latest_[sweep][at / 2].at[at % 2];
+      T& pending = pending_[sweep][at / 2].at[at % 2];
+      const T result = T(0.125) * (pending + cell);
+      pending = latest + 2 * cell;
+      latest = cell;
+      cell = result;
+    }
+  }
+
+  /// For the cells that so many sweeps have made.
+  template <int Border> __device__ void take_border(Cells& cells, int sweeps, Places places) const {
+#pragma unroll
+    for (int r = 0; r < rows; r++)
+      cuda::load_shared_if(holds_border_, cells[r].at[Border],
+                           places.sides + (1 + sweeps) * height<T> + r);
+  }
+
+  __device__ void load(Cells& cells, const T* row) const {
+#pragma unroll
+    for (int r = 0; r < rows; r++, row = pinned(row + n_))
+      cells[r] = {__ldcg(row), __ldcg(row + 1)};
   }
 
   __device__ void store(const Cells& cells, unsigned kept) const {
-    T* row = own_cells(depth, depth + 1);
+    T* row = own_cells(Depth);
 #pragma unroll
-    for (int r = 0; r < own_rows; r++, row += n_) {
-      cuda::store_if<T, 1>(kept & 1U << 3 * r, row, {cells[r][0]});
-      cuda::store_if<T, 1>(kept & 2U << 3 * r, row + 1, {cells[r][1]});
-      if (IsAligned) cuda::store_if<T, 2>(kept & 4U << 3 * r, row, {cells[r][0], cells[r][1]});
-    }
+    for (int r = 0; r < rows; r++, row += n_)
+      if (IsAligned) {
+        cuda::store_if(kept & 1U << 2 * r, row, cells[r]);
+      } else {
+        cuda::store_if<T, 1>(kept & 1U << 2 * r, row, {cells[r].at[0]});
+        cuda::store_if<T, 1>(kept & 2U << 2 * r, row + 1, {cells[r].at[1]});
+      }
   }
 
-  Shared<T>& shared_;
-  const T *next_, *next_rim_;  // in the plane that is fetched next
-  Index to_other_;             // from a cell to the same cell of the other grid
+  Shared<T, Depth>& shared_;
+  Index to_other_;  // from a cell to the same cell of the other grid
   int n_, begin_, end_;
   int warp_ = __shfl_sync(cuda::whole_warp, threadIdx.x / 32, 0);
-  int first_ = max(begin_ - depth, 0);
+  int first_ = max(begin_ - Depth, 0), fetched_end_ = min(end_ + Depth, n_);
   Index plane_size_ = n_ * n_;
-  int rims_;       // how many sweeps need this thread's cell of the rim
-  int side_;       // ∓1 in the first and last lane, or ∓2 if that holds the grid's border
-  unsigned kept_;  // three bits a row: to store its first cell, its second, or both at once
-  /// Of the input of each sweep, the plane that it updates next, and twice that plus the one
-  /// before.
-  Cells latest_[depth] = {}, pending_[depth] = {};
+  const T* next_;  // in the plane that is fetched next
+  RimFetcher<T, Depth, IsAligned> rims_;
+  bool has_right_border_, holds_border_;
+  unsigned kept_;  // a bit for each cell that this thread stores
+  /// For each sweep, the plane of its input that it updates next, and that plane's sums so far.
+  Cells latest_[Depth] = {}, pending_[Depth] = {};
 };
 
-template <class T, bool IsAligned>
-__global__ void __launch_bounds__(threads, sizeof(T) == 4 ? 2 : 1)
+template <class T, int Depth, bool IsAligned>
+__global__ void __launch_bounds__(threads, 1)
     sweep_columns(const T* from, T* to, int n, cuda::TiledAxis down, cuda::TiledAxis across,
                   int planes_each) {
   extern __shared__ __align__(16) double memory[];
   const int begin = 1 + blockIdx.z * planes_each;
-  Walk<T, IsAligned>(*reinterpret_cast<Shared<T>*>(memory), from, to, n, down.whole(blockIdx.y),
-                     across.whole(blockIdx.x).interior(), begin, min(begin + planes_each, n - 1))
+  Walk<T, Depth, IsAligned>(*reinterpret_cast<Shared<T, Depth>*>(memory), from, to, n,
+                            down.whole(blockIdx.y), across.whole(blockIdx.x), begin,
+                            min(begin + planes_each, n - 1))
       .run();
 }
 
-/// The grid must be at least as wide as a tile.
-template <class T> struct Launch {
-  static constexpr std::size_t shared_bytes = sizeof(Shared<T>);
+template <class T, int Depth> struct Launch {
+  static constexpr int depth = Depth;
+  static constexpr std::size_t shared_bytes = sizeof(Shared<T, Depth>);
   int n;
-  decltype(&sweep_columns<T, true>) kernel;
+  decltype(&sweep_columns<T, Depth, true>) kernel;
   cuda::TiledAxis down, across;
   int resident, planes_each = 1;
+
+  static bool fits(int n, cuda::Context& gpu) {
+    return n > width && shared_bytes <= gpu.shared_bytes_per_block();
+  }
 
   /// Cuts the planes into the lengths that finish soonest. Each length repeats some of its
   /// neighbours' work.
   Launch(int n, cuda::Context& gpu)
       : n(n),
-        kernel(n * sizeof(T) % 16 == 0 ? sweep_columns<T, true> : sweep_columns<T, false>),
-        down(n - 2, height, depth - 1),
-        across(n, width, depth - 1),
+        kernel(n % 2 == 0 ? sweep_columns<T, Depth, true> : sweep_columns<T, Depth, false>),
+        down(n - 2, height<T>, Depth - 1),
+        across(n, width, Depth - 1),
         resident(gpu.resident_blocks(kernel, threads, shared_bytes)) {
     for (int planes = 2; planes <= n - 2; planes++)
-      if (cost(planes) < cost(planes_each)) planes_each = planes;
+      if (planes_in_turn(planes) < planes_in_turn(planes_each)) planes_each = planes;
   }
 
-  Index cost(int planes) const {
-    return ceil_div(down.tiles * across.tiles * ceil_div(n - 2, planes), resident) *
-           (planes + 2 * depth + 2);
+  /// To fetch and store a plane takes as long as a few sweeps of it, or many if L2 cannot help.
+  double cost_a_sweep(cuda::Context& gpu) const {
+    const double trip = sizeof(T) * n * n * n > 2.0 * gpu.device().l2CacheSize ? 12 : 3;
+    return planes_in_turn(planes_each) * (Depth + trip) / Depth;
   }
 
   void operator()(cuda::LaunchChain chain, const T* from, T* to) const {
     chain.launch(kernel, dim3(across.tiles, down.tiles, ceil_div(n - 2, planes_each)), threads,
                  shared_bytes, from, to, n, down, across, planes_each);
+  }
+
+ private:
+  Index planes_in_turn(int each) const {
+    return ceil_div(down.tiles * across.tiles * ceil_div(n - 2, each), resident) *
+           (each + 2 * Depth + 2);
   }
 };
 
