@@ -104,7 +104,7 @@ void launch_tiles(Context& gpu, const Product& product, const Plan& plan,
   gpu.resident_blocks(kernel, Engine::threads, gpu.shared_bytes_per_block());  // raises its limit
   uint4* slots = gpu.scratch<uint4>(Index{schedule.slots} * Engine::runs * Engine::threads).data();
   unsigned* arrivals = gpu.counters(schedule.slots).data();
-  if (product.A.data() == product.output.C.data())
+  if (product.A.data() == product.output.C.data() && !parts)
     return gpu.launch_together(kernel, schedule.blocks, Engine::threads, bytes, product,
                                schedule.pieces, slots, arrivals, parts);
   LaunchChain chain(gpu);
@@ -135,6 +135,7 @@ template <class T, class Use> void with_tilings(Context& gpu, Use use) {
     use(Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 16, 3, 100>{},
         Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 85>{},
         Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 86>{},
+        Tiling<TensorEngine<32, 128, 32, 32>, 16, 3, 3, 16, 3, 80>{},
         Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 73>{},
         Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 53>{},
         Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 89>{},
@@ -164,7 +165,7 @@ template <class Product> const gemm_core::Plan& plan_for(Context& gpu, const Pro
     return all;
   };
   return gpu.once<Plan>(gpu, work, candidates,
-                        gpu.knob("tiling", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}),
+                        gpu.knob("tiling", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}),
                         gpu.knob("square", {0, 16, 32}));
 }
 

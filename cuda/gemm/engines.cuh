@@ -15,7 +15,7 @@ template <int Rows, int Cols, int WarpRows, int WarpCols> struct TensorEngine {
   static constexpr int rows = Rows, cols = Cols, slice = 4;
   static constexpr int threads = 32 * (Rows / WarpRows) * (Cols / WarpCols);
   static constexpr int down = WarpRows / 8, across = WarpCols / 8;
-  static constexpr int run = 2, runs = down * across;
+  static constexpr int run = 2, runs = down * across, row_padding = 8;
 
   Pack<double, run> sums[runs];
 
@@ -64,7 +64,7 @@ template <class T, int Rows, int Cols, int Down, int Across> struct FmaEngine {
   using Layout = LinesOfKLayout<Width, Depth, StoredAlongK>;
   static constexpr int rows = Rows, cols = Cols, slice = 1;
   static constexpr int threads = (Rows / Down) * (Cols / Across);
-  static constexpr int run = 16 / sizeof(T), runs = Down * Across / run;
+  static constexpr int run = 16 / sizeof(T), runs = Down * Across / run, row_padding = run;
 
   Pack<T, run> sums[runs];
 

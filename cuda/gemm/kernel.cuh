@@ -52,10 +52,13 @@ __device__ bool join_pieces(Engine& engine, const Piece& piece, uint4* slots, un
   return true;
 }
 
+template <class Tiling, class Product>
+using TileOf = FinishedTile<typename Tiling::Engine, decltype(Product::output)::mirrors>;
+
 /// The finished tile takes the place of the panels.
 template <class Tiling, class Product> constexpr std::size_t shared_bytes() {
   constexpr std::size_t panels = Pipeline<Tiling, Product>::shared_bytes;
-  constexpr std::size_t tile = sizeof(FinishedTile<typename Tiling::Engine>);
+  constexpr std::size_t tile = sizeof(TileOf<Tiling, Product>);
   return panels > tile ? panels : tile;
 }
 
@@ -66,7 +69,7 @@ __global__ void __launch_bounds__(Tiling::Engine::threads, Tiling::blocks_per_sm
              unsigned* arrivals, T* parts) {
   using Engine = typename Tiling::Engine;
   extern __shared__ __align__(128) uint4 shared_memory[];
-  auto& tile = *reinterpret_cast<FinishedTile<Engine>*>(shared_memory);
+  auto& tile = *reinterpret_cast<TileOf<Tiling, Product>*>(shared_memory);
   pieces += blockIdx.x;
   Piece piece = *pieces;
   await_earlier_kernel();

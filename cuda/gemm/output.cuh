@@ -11,11 +11,13 @@
 
 namespace cuda::gemm_core {
 
-template <class Engine> struct FinishedTile {
+/// Its rows are padded against bank conflicts: for the engine's writes, or less if its columns are
+/// read as well.
+template <class Engine, bool IsMirrored> struct FinishedTile {
   using T = typename Engine::Element;
   static constexpr int rows = Engine::rows, cols = Engine::cols, warps = Engine::threads / 32;
 
-  T at[rows][cols + Engine::run];
+  T at[rows][cols + (IsMirrored ? Engine::run : Engine::row_padding)];
 
   __device__ void take(const Engine& engine) {
 #pragma unroll

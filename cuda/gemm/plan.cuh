@@ -30,7 +30,7 @@ struct Plan {
     if (is_mosaic) return;
     candidate = tiling.candidate;
     parts = tilings.parts(tiling);
-    needs_copy = tilings.needs_copy();
+    needs_copy = tilings.needs_copy(tiling);
     schedule.upload(tilings.schedule(tiling));
   }
 

@@ -49,7 +49,7 @@ class Schedule {
 
     const Buffer<Piece> to_cut(count);
     for (Index tile = 0; tile < count; tile++) {
-      const int block = least_loaded();
+      const int block = size_ < blocks ? size_ : least_loaded();
       if (may_cut && loads_[block] + tiles[tile].steps > even_share) {
         to_cut[left_over++] = tiles[tile];
         continue;

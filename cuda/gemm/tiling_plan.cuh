@@ -18,7 +18,7 @@ struct Candidate {
   bool bypasses_l1;        // with its copies
   double share_of_peak;    // that its main loop reaches
 };
-using Candidates = std::array<Candidate, 10>;
+using Candidates = std::array<Candidate, 11>;
 
 /// How tiles are cut along k. The pieces of the last wave are joined by the blocks themselves,
 /// which suits a few to a tile. Even parts are joined by another launch: see gemm/join.cuh.
@@ -36,8 +36,13 @@ class TilingPlanner {
       : work_(work), candidates_(candidates), multiprocessors_(multiprocessors) {}
 
   /// C can overwrite A if all tiles of a row are on the card at once: see `InPlaceOutput`.
-  bool in_place() const { return work_.overwrites_a && work_.cols <= 64 * multiprocessors_; }
-  bool needs_copy() const { return work_.overwrites_b || (work_.overwrites_a && !in_place()); }
+  bool in_place(Choice choice) const {
+    return work_.overwrites_a && choice.cut == Cut::none &&
+           tiles_across(choice) <= choice.blocks_per_sm * multiprocessors_;
+  }
+  bool needs_copy(Choice choice) const {
+    return work_.overwrites_b || (work_.overwrites_a && !in_place(choice) && parts(choice) == 1);
+  }
 
   /// Among all candidates, unless the one that is `asked` for can serve.
   Choice best(int asked) const {
@@ -63,11 +68,10 @@ class TilingPlanner {
 
   Schedule schedule(Choice choice) const {
     const Candidate& tiling = candidates_[choice.candidate];
-    const Index across = polybench::ceil_div(work_.cols, tiling.cols);
     const int steps = longest_tile(tiling), parts = this->parts(choice);
     const Buffer<Piece> tiles(count_tiles(tiling) * parts);
     // Bands of 8 tile rows, a column at a time: tiles that run together share their operands in L2.
-    const Index band = (in_place() ? 1 : 8) * tiling.rows;
+    const Index band = (in_place(choice) ? 1 : 8) * tiling.rows;
     Index count = 0;
     for (Index top = 0; top < work_.rows; top += band)
       for (Index col = 0; col < work_.cols; col += tiling.cols)
@@ -88,13 +92,12 @@ class TilingPlanner {
       }
     }
 
-    int blocks = choice.blocks_per_sm * multiprocessors_;
-    if (in_place()) blocks -= blocks % across;
     const double step = choice.blocks_per_sm * cycles_at_peak(tiling) / 0.85;
     const double move = tile_bytes(tiling) / tile_bytes_a_cycle;
     const auto in_steps = [&](double cycles) { return static_cast<int>(cycles / step + 0.75); };
     const Overheads overheads{in_steps(start_cycles + move), in_steps(hand_over_cycles),
                               in_steps(move * choice.blocks_per_sm)};
+    const int blocks = has_block_a_tile(choice) ? count : this->blocks(choice);
     return {tiles, count * parts, blocks, overheads, choice.cut == Cut::last_wave};
   }
 
@@ -110,10 +113,21 @@ class TilingPlanner {
     return tiling.rows * tiling.cols * work_.element_bytes;
   }
 
+  Index tiles_across(Choice choice) const {
+    return polybench::ceil_div(work_.cols, candidates_[choice.candidate].cols);
+  }
+  int blocks(Choice choice) const {
+    const int most = choice.blocks_per_sm * multiprocessors_;
+    return in_place(choice) ? most - most % tiles_across(choice) : most;
+  }
+
+  /// The GPU then deals out the tiles, and an SM with a quicker way to memory gets more of them.
+  bool has_block_a_tile(Choice choice) const {
+    return choice.cut == Cut::none && !in_place(choice) &&
+           choice.blocks_per_sm == candidates_[choice.candidate].most_blocks_per_sm;
+  }
+
   bool is_possible(Choice choice) const {
-    const Index widest =
-        Index{candidates_[choice.candidate].cols} * choice.blocks_per_sm * multiprocessors_;
-    if (in_place()) return choice.cut == Cut::none && work_.cols <= widest;
     return choice.cut != Cut::even_parts || (!work_.a_is_upper_triangular && parts(choice) > 1);
   }
 
@@ -151,8 +165,8 @@ class TilingPlanner {
         0.31 * bytes + (work_.reads_c && parts(choice) == 1 ? 108 * tiling.rows : 0);
     const double filled = 1.0 * work_.rows / polybench::round_up(work_.rows, tiling.rows) *
                           work_.cols / polybench::round_up(work_.cols, tiling.cols);
-    return std::ceil(each / choice.blocks_per_sm) *
-               ((in_place() ? 2900 : 770) + of_warp / tiling.warps) +
+    return std::ceil(tiles / blocks(choice)) *
+               ((in_place(choice) ? 2900 : 770) + of_warp / tiling.warps) +
            std::ceil(each) * filled * bytes / 16 / std::cbrt(together);
   }
 
@@ -164,8 +178,7 @@ class TilingPlanner {
     const double tiles = count_tiles(tiling) * parts(choice);
     const double longest = polybench::ceil_div(longest_tile(tiling), parts(choice));
     const double steps = longest * (work_.a_is_upper_triangular ? 0.5 + 0.5 / down : 1);
-    const double sms = multiprocessors_, blocks = choice.blocks_per_sm * sms,
-                 bytes = tile_bytes(tiling);
+    const double sms = multiprocessors_, blocks = this->blocks(choice), bytes = tile_bytes(tiling);
 
     // The tiles of the last wave are cut into `pieces` each.
     const double cut = choice.cut == Cut::last_wave ? std::fmod(tiles, blocks) : 0;
@@ -192,7 +205,7 @@ class TilingPlanner {
     const double join = cut > 0 ? 0.71 * together + bytes * pieces * (3.37e-5 + 1.58e-7 * cut) : 0;
     return 3.2 + overlapped_microseconds(busy, (work_.traffic() + read_again) / 4900) + join +
            work_.microseconds_of_join(parts(choice)) +
-           (needs_copy() ? work_.microseconds_of_copy() : 0);
+           (needs_copy(choice) ? work_.microseconds_of_copy() : 0);
   }
 
   const Work& work_;
