@@ -46,8 +46,8 @@ template <class T> __device__ void load_shared_if(bool wanted, T& to, const T* f
                  : "r"(shared), "r"(flag));
 }
 
-/// Likewise, if any bit of `flag` is set. It also keeps the compiler from moving the work on `cells`
-/// into a branch.
+/// Likewise, if any bit of `flag` is set. It also keeps the compiler from moving the work on
+/// `cells` into a branch.
 template <class T, int Count> __device__ void store_if(unsigned flag, T* to, Pack<T, Count> cells) {
   static_assert(Count <= 2);
   // NOLINTBEGIN(bugprone-branch-clone): the instructions differ

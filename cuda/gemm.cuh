@@ -129,20 +129,20 @@ void launch_mosaic(Context& gpu, const Product& product, const Plan& plan,
 /// any card that gets it.
 template <class T, class Use> void with_tilings(Context& gpu, Use use) {
   if constexpr (std::is_same_v<T, float>)
-    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 63>{},
-        Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 56>{});
+    use(Tiling<FmaEngine<T, 128, 128, 8, 8>, 16, 3, 2, 4, 2, 71>{},
+        Tiling<FmaEngine<T, 64, 64, 8, 4>, 16, 3, 4, 4, 2, 64>{});
   else if (has_fp64_tensor_cores(gpu))
     use(Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 16, 3, 100>{},
-        Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 85>{},
-        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 86>{},
-        Tiling<TensorEngine<32, 128, 32, 32>, 16, 3, 3, 16, 3, 80>{},
-        Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 73>{},
-        Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 53>{},
-        Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 89>{},
-        Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 81>{},
-        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 70>{},
-        Tiling<TensorEngine<64, 32, 32, 16>, 16, 3, 4, 8, 3, 51>{},
-        Tiling<TensorEngine<32, 64, 16, 32>, 16, 3, 4, 8, 3, 54>{});
+        Tiling<TensorEngine<64, 128, 32, 32>, 16, 4, 2, 16, 3, 93>{},
+        Tiling<TensorEngine<64, 96, 32, 48>, 16, 5, 2, 16, 3, 93>{},
+        Tiling<TensorEngine<32, 128, 32, 32>, 16, 3, 3, 16, 3, 88>{},
+        Tiling<TensorEngine<32, 64, 16, 32>, 16, 4, 4, 16, 3, 79>{},
+        Tiling<TensorEngine<32, 32, 16, 16>, 16, 6, 4, 16, 3, 58>{},
+        Tiling<TensorEngine<128, 128, 64, 32>, 16, 4, 1, 8, 3, 95>{},
+        Tiling<TensorEngine<96, 96, 48, 48>, 16, 4, 2, 8, 3, 87>{},
+        Tiling<TensorEngine<64, 64, 32, 32>, 16, 3, 4, 8, 3, 74>{},
+        Tiling<TensorEngine<64, 32, 32, 16>, 16, 3, 4, 8, 3, 55>{},
+        Tiling<TensorEngine<32, 64, 16, 32>, 16, 3, 4, 8, 3, 61>{});
   else
     use(Tiling<FmaEngine<T, 64, 64, 4, 4>, 8, 3, 2, 8, 1, 40>{});
 }

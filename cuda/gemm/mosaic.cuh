@@ -93,8 +93,8 @@ template <int Side, class Product> class MosaicWarp {
     const unsigned layer = shared_ + own_layer() * terms * mosaic.term_bytes;
     const unsigned a = layer + own_row() * PatchA::bytes;
     const unsigned b = layer + mosaic.down * PatchA::bytes + own_col() * PatchB::bytes;
-    typename PatchA::Copy copy_a(product_.A, mosaic.a_is_aligned, top_, first, a, own_col());
-    typename PatchB::Copy copy_b(product_.B, mosaic.b_is_aligned, left_, first, b, own_row());
+    typename PatchA::Copy copy_a(product_.A, mosaic.wide_a, top_, first, a, own_col());
+    typename PatchB::Copy copy_b(product_.B, mosaic.wide_b, left_, first, b, own_row());
     const unsigned own_a = pinned<unsigned>(a + sizeof(T) * PatchA::offset(lane() / 4, lane() % 4));
     const unsigned own_b = pinned<unsigned>(b + sizeof(T) * PatchB::offset(lane() / 4, lane() % 4));
     const int own_k = pinned(own_layer() * depth);
@@ -123,8 +123,8 @@ template <int Side, class Product> class MosaicWarp {
 #pragma unroll
         for (unsigned term = 0, at = written; term < terms; term++, at += mosaic.term_bytes) {
           const Index to_b = term == 0 ? 0 : product_.B.data() - product_.A.data();
-          copy_a.start(at, mosaic.a_is_aligned, product_.A.stride(), k_left, mosaic.across, to_b);
-          copy_b.start(at, mosaic.b_is_aligned, product_.B.stride(), k_left, mosaic.down, -to_b);
+          copy_a.start(at, mosaic.wide_a, product_.A.stride(), k_left, mosaic.across, to_b);
+          copy_b.start(at, mosaic.wide_b, product_.B.stride(), k_left, mosaic.down, -to_b);
         }
       }
       close_copy_group();

@@ -34,8 +34,8 @@ struct Mosaic {
   int ahead;                 // steps by which the copies lead
   int parts;                 // blocks that share a tile along k
   int tiles_down, tiles_across;
-  bool lower_only;  // only the tiles that touch the lower triangle, which are square
-  bool a_is_aligned, b_is_aligned;   // for copies of 16 bytes
+  bool lower_only;      // only the tiles that touch the lower triangle, which are square
+  bool wide_a, wide_b;  // copies of 16 bytes, which bypass L1
   unsigned term_bytes, stage_bytes;  // the patches of one layer and term, and of all
 
   int warps() const { return down * across * layers; }

@@ -25,10 +25,10 @@ template <class T, int Side, bool StoredAlongK, bool IsTriangular = false> struc
   class Copy {
    public:
     /// The first patch is at (w, k) of `stored`, and goes to the address `to` of a stage.
-    __device__ Copy(const Matrix<const T>& stored, bool is_aligned, int w, int k, unsigned to,
+    __device__ Copy(const Matrix<const T>& stored, bool is_wide, int w, int k, unsigned to,
                     unsigned reader)
         : reader_(reader) {
-      const unsigned cell = lane() * (is_aligned ? 16 / sizeof(T) : 1);
+      const unsigned cell = lane() * (is_wide ? 16 / sizeof(T) : 1);
       const int row = reader * quarter + cell / cols, col = cell % cols;
       const int own_w = w + (StoredAlongK ? row : col);
       const int w_left = (StoredAlongK ? stored.rows() : stored.cols()) - own_w;
@@ -41,11 +41,11 @@ template <class T, int Side, bool StoredAlongK, bool IsTriangular = false> struc
     }
 
     /// Starts the copies of a patch with `k_left` of k in the matrix, `shift` elements further on.
-    __device__ void start(unsigned stage, bool is_aligned, unsigned stride, int k_left, int readers,
+    __device__ void start(unsigned stage, bool is_wide, unsigned stride, int k_left, int readers,
                           Index shift) const {
       const int rows_left =
           StoredAlongK ? (own_k_ < k_left ? w_left_ : 0) : min(w_left_, k_left - own_k_);
-      if (is_aligned)
+      if (is_wide)
         copy<16 / sizeof(T)>(to_ + stage, from_ + shift, stride, rows_left, readers);
       else
         copy<1>(to_ + stage, from_ + shift, stride, rows_left, readers);

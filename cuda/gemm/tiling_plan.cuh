@@ -148,12 +148,12 @@ class TilingPlanner {
   /// `together` on an SM.
   double cycles_a_step(const Candidate& tiling, double together) const {
     const double too_few_warps =
-        1 + (work_.element_bytes == 8 ? 0.21 : 0.8) / (together * tiling.warps);
+        1 + (work_.element_bytes == 8 ? 0.21 : 0.73) / (together * tiling.warps);
     const double lines =
         tiling.rows * (1 + work_.a_splits_sectors) + tiling.cols * (1 + work_.b_splits_sectors);
-    return std::max({cycles_at_peak(tiling) / (1.1 * tiling.share_of_peak) * too_few_warps,
+    return std::max({cycles_at_peak(tiling) / tiling.share_of_peak * too_few_warps,
                      1700 / (together * (tiling.stages - 1)),
-                     tiling.bypasses_l1 ? 2.67 * lines : 0});
+                     tiling.bypasses_l1 ? 2.84 * lines : 0});
   }
 
   /// To start and store an SM's tiles. A warp stores eight rows at a time, and waits for them if it
@@ -162,16 +162,17 @@ class TilingPlanner {
     const Candidate& tiling = candidates_[choice.candidate];
     const double bytes = tile_bytes(tiling), each = tiles / multiprocessors_;
     const double of_warp =
-        0.31 * bytes + (work_.reads_c && parts(choice) == 1 ? 108 * tiling.rows : 0);
+        0.33 * bytes + (work_.reads_c && parts(choice) == 1 ? 76 * tiling.rows : 0);
     const double filled = 1.0 * work_.rows / polybench::round_up(work_.rows, tiling.rows) *
                           work_.cols / polybench::round_up(work_.cols, tiling.cols);
     return std::ceil(tiles / blocks(choice)) *
-               ((in_place(choice) ? 2900 : 770) + of_warp / tiling.warps) +
-           std::ceil(each) * filled * bytes / 16 / std::cbrt(together);
+               ((in_place(choice) ? 3300 : 930) + of_warp / tiling.warps) +
+           std::ceil(each) * filled * tiling.rows * tiling.cols * 0.42 / std::cbrt(together);
   }
 
   /// The busiest SM's work overlaps in part with the wait for memory, and cut tiles are joined
-  /// afterwards. The constants are fitted to the times of many choices and shapes on an H200.
+  /// afterwards. The constants are fitted to the times of many choices and shapes on an H100 and an
+  /// H200.
   double microseconds(Choice choice) const {
     const Candidate& tiling = candidates_[choice.candidate];
     const double down = polybench::ceil_div(work_.rows, tiling.rows);
@@ -186,12 +187,13 @@ class TilingPlanner {
         std::sqrt(steps * cycles_at_peak(tiling) * tile_bytes_a_cycle / bytes);
     const double pieces = cut > 0 ? std::fmax(1, std::fmin(blocks / cut, worthwhile)) : 1;
     const double together = std::fmin(choice.blocks_per_sm, std::ceil(tiles * pieces / sms));
-    // The blocks that take the last of several waves may share their SMs.
-    const double last_wave = std::ceil(std::fmod(tiles, blocks) / sms);
-    const double whole =
-        std::floor(tiles / blocks) * together + std::fmin(together, 1.7 * last_wave);
+    // The blocks that take the last of several waves may share their SMs. In place, the others
+    // then wait for them.
+    const double last_wave =
+        (in_place(choice) ? 2.8 : 1.3) * std::ceil(std::fmod(tiles, blocks) / sms);
+    const double whole = std::floor(tiles / blocks) * together + std::fmin(together, last_wave);
     const double uncut = work_.a_is_upper_triangular
-                             ? std::fmax(steps * (tiles / sms + 0.2), longest * together)
+                             ? std::fmax(steps * (tiles / sms + 0.16), longest * together)
                              : steps * whole;
     const double load = cut > 0 ? steps * ((tiles - cut) / sms + together / pieces) : uncut;
 
@@ -199,11 +201,11 @@ class TilingPlanner {
         load * cycles_a_step(tiling, together) + cycles_at_ends(choice, tiles, together);
     // Pieces that are out of step share less of their operands in L2.
     const double out_of_step = work_.a_is_upper_triangular ? tiles : cut;
-    const double read_again = 0.24 * out_of_step * steps * (tiling.rows + tiling.cols) *
+    const double read_again = 0.17 * out_of_step * steps * (tiling.rows + tiling.cols) *
                               tiling.depth * work_.element_bytes *
                               std::fmin(1, work_.operand_bytes() / 4e7);
-    const double join = cut > 0 ? 0.71 * together + bytes * pieces * (3.37e-5 + 1.58e-7 * cut) : 0;
-    return 3.2 + overlapped_microseconds(busy, (work_.traffic() + read_again) / 4900) + join +
+    const double join = cut > 0 ? 0.96 * together + bytes * pieces * (3.6e-5 + 1.58e-7 * cut) : 0;
+    return 3.4 + overlapped_microseconds(busy, (work_.traffic() + read_again) / 3800) + join +
            work_.microseconds_of_join(parts(choice)) +
            (needs_copy(choice) ? work_.microseconds_of_copy() : 0);
   }

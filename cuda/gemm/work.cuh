@@ -29,10 +29,10 @@ struct Work {
   double traffic() const { return operand_bytes() + 1.3 * element_bytes * cells() * (1 + reads_c); }
 
   /// For a copy of the overwritten operand.
-  double microseconds_of_copy() const { return 1.6 + 2 * cells() * element_bytes / 4.5e6; }
+  double microseconds_of_copy() const { return 1.4 + 2 * cells() * element_bytes / 3.3e6; }
 
   double microseconds_of_join(int parts) const {
-    return parts > 1 ? 1.6 + parts * (0.011 + cells() * element_bytes / 3.1e6) : 0;
+    return parts > 1 ? 1.7 + parts * (0.011 + cells() * element_bytes / 2.6e6) : 0;
   }
 };
 
