@@ -95,22 +95,20 @@ template <class T, int Strips> class Band {
           for (int r = 0; r < rows; r++)
             leaving[r][beat] = own.steps[steps_a_lane - 1].made[r + 1];
       };
-      const auto chunk = [&]<Near Border>() {
+      const auto chunk = [&]<bool MayMeetBorder>() {
 #pragma unroll
         for (int beat = 0; beat < beats; beat++) {
           const auto above = shared_.seams[turn][strip].at[beat][lane];
           own.take_in([&](int r) { return entering + r * beats + beat; });
           if (beat > 0) hand_on(beat - 1);  // only now, or the loads would wait for it
-          own.template advance<Border>(first, beat, above);
+          own.template advance<MayMeetBorder>(first + beat, above);
         }
         hand_on(beats - 1);
       };
-      if (!all_rows_change || first + beats > n_)
-        chunk.template operator()<Near::any>();
-      else if (first > delay(last_step_, rows - 1))
-        chunk.template operator()<Near::none>();
+      if (all_rows_change && first > delay(last_step_, rows - 1) && first + beats <= n_)
+        chunk.template operator()<false>();
       else
-        chunk.template operator()<Near::left>();
+        chunk.template operator()<true>();
     });
   }
 

@@ -38,11 +38,6 @@ template <class T> struct Step {
   }
 };
 
-/// Which borders a chunk of beats may meet. Every band waits for the one above to get past the left
-/// one. That is the cheapest to test for, since on a beat only a quarter of a lane's rows can be
-/// there.
-enum class Near { none, left, any };
-
 /// A lane's steps. Each is a row higher than the one before, and takes in that one's last beat.
 template <class T> struct Strip {
   Step<T> steps[steps_a_lane];
@@ -73,15 +68,13 @@ template <class T> struct Strip {
     }
   }
 
-  /// `first_beat` must be a multiple of four.
-  template <Near Border>
-  __device__ void advance(int first_beat, int beat, cuda::Pack<T, steps_a_lane> above) {
+  template <bool MayMeetBorder>
+  __device__ void advance(int beat, cuda::Pack<T, steps_a_lane> above) {
 #pragma unroll
     for (int s = steps_a_lane - 1; s >= 0; s--)
       steps[s].advance(above.at[s], s > 0 ? steps[max(s - 1, 0)].made : passed, [&](int r) {
-        const int col = first_beat + beat - delay(first_step() + s, r);
-        if (Border == Near::any) return static_cast<unsigned>(col - 1) < changing[s][r];
-        return Border == Near::none || (beat - delay(s, r)) % (2 * steps_a_lane) != 0 || col != 0;
+        const int col = beat - delay(first_step() + s, r);
+        return !MayMeetBorder || static_cast<unsigned>(col - 1) < changing[s][r];
       });
   }
 };
