@@ -125,6 +125,7 @@ BOTTLENECKS = {
         ADDS: ADDS + " cudaFree(tmp);",
     },
 }
+IDLE_KINDS = {"synchronisation", "allocation"}
 
 
 def write(folder, name, changes):
@@ -137,7 +138,10 @@ def write(folder, name, changes):
 
 
 def assert_is_named_first(kind, file, *options, status):
-    first = explanations("atax", *options, "--with", file, status=status)[file.stem]["findings"][0]
+    found = explanations("atax", *options, "--with", file, status=status)[file.stem]
+    if kind in IDLE_KINDS and "Another process used the GPU" in " ".join(found["not_tried"]):
+        pytest.skip("another process used the GPU, so its idle time says nothing")
+    first = found["findings"][0]
     assert (first["kind"], first["is_fault"]) == (kind, status == 1)
     for number, line in enumerate(file.read_text().splitlines(), 1):
         if line.endswith(HERE):
@@ -180,7 +184,11 @@ def test_each_launch_is_listed_with_its_phase_and_drawn(tmp_path):
 @needs_ncu
 def test_phases_are_nvtx_ranges(tmp_path):
     file = write(tmp_path, "mine", {})
+    # Only one profiler at a time gets the counters, so it takes the lock that the product takes.
     ncu = [
+        "flock",
+        "--close",
+        shutil.which("ncu"),
         "ncu",
         "--clock-control=none",
         "--nvtx",

@@ -256,9 +256,9 @@ void find_refetching(const GpuProfile& profile, const Problem& problem, Findings
              std::min(kernel.work.count, 2 * kernel.work.seconds / seconds);
     weight += kernel.share * std::max(kernel.load_of("lts__"), kernel.load_of("gpu__dram_"));
   }
-  // Half-used sectors are fetched again too, and that is the cause then.
+  // Half-used sectors and local memory add to that traffic too, and they are the cause then.
   for (const Finding& finding : findings)
-    if (finding.kind == "uncoalesced") weight *= 1 - finding.cost;
+    if (finding.kind == "uncoalesced" || finding.kind == "spills") weight *= 1 - finding.cost;
   const double ratio = bytes / problem.compulsory_bytes;
   if (!(ratio >= 1.7) || weight < 0.25) return;
   findings.push_back(
