@@ -38,7 +38,7 @@ CONVOLUTIONS = ["convolution-2d", "convolution-3d"]
 CLASSIC = ALGEBRA + TIME_STEPPED + MEDLEY
 MACHINES = {"2 cores": "epyc-2", "16 cores": "h100"}
 GPU_DATASETS = ["LARGE", "HUGE"]
-GPU_FOLDER = "h200"
+GPU_FOLDER = "h100"
 OPERATIONS_AN_UPDATE = {
     "jacobi-1d": 3,
     "jacobi-2d": 5,
@@ -210,7 +210,7 @@ def opencl() -> list[Row]:
 
 
 def offload() -> list[Row]:
-    runs, with_gcc = Runs(f"{GPU_FOLDER}/offload.json"), Runs(f"{GPU_FOLDER}/offload-gcc.json")
+    runs, with_gcc = Runs("h200/offload.json"), Runs("h200/offload-gcc.json")
     columns = [(runs, "openmp-target"), (with_gcc, "openmp-target"), (runs, "openacc")]
     speeds = {
         kernel: [run.speed(kernel, variant, "cuda-simple") for run, variant in columns]

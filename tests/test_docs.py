@@ -77,7 +77,7 @@ def test_the_readmes_means_are_those_of_the_tables():
 
 
 def test_the_recording_script_draws_the_readmes_figure(tmp_path):
-    shutil.copy(ROOT / "results/h200/gpu-large.json", tmp_path)
+    shutil.copy(ROOT / "results/h100/gpu-large.json", tmp_path)
     figure = BUILD / "reports/gpu-large-files/speedup-1.svg"
     figure.unlink(missing_ok=True)
     done = subprocess.run(
