@@ -64,7 +64,8 @@ template <class T, int Depth, bool IsAligned> class RimFetcher {
   __device__ void fetch(unsigned plane) {
     constexpr int count = IsAligned ? 2 : 1;
     const int stage = plane % stages;
-    T* const row = cuda::in_shared<T>(row_place_) + stage * 2 * width;
+    // nvcc 12.0 hangs for older cards if the stage is added to the pointer.
+    T* const row = cuda::in_shared<T>(row_place_ + stage * sizeof(Row<T>[2]));
     if (plane - row_lag_ < n_)
 #pragma unroll
       for (int at = 0; at < 2; at += count)
