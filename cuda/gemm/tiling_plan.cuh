@@ -38,7 +38,7 @@ class TilingPlanner {
   /// C can overwrite A if all tiles of a row are on the card at once: see `InPlaceOutput`.
   bool in_place(Choice choice) const {
     return work_.overwrites_a && choice.cut == Cut::none &&
-           tiles_across(choice) <= choice.blocks_per_sm * multiprocessors_;
+           tiles_across(candidates_[choice.candidate]) <= choice.blocks_per_sm * multiprocessors_;
   }
   bool needs_copy(Choice choice) const {
     return work_.overwrites_b || (work_.overwrites_a && !in_place(choice) && parts(choice) == 1);
@@ -113,12 +113,12 @@ class TilingPlanner {
     return tiling.rows * tiling.cols * work_.element_bytes;
   }
 
-  Index tiles_across(Choice choice) const {
-    return polybench::ceil_div(work_.cols, candidates_[choice.candidate].cols);
+  Index tiles_across(const Candidate& tiling) const {
+    return polybench::ceil_div(work_.cols, tiling.cols);
   }
   int blocks(Choice choice) const {
     const int most = choice.blocks_per_sm * multiprocessors_;
-    return in_place(choice) ? most - most % tiles_across(choice) : most;
+    return in_place(choice) ? most - most % tiles_across(candidates_[choice.candidate]) : most;
   }
 
   /// The GPU then deals out the tiles, and an SM with a quicker way to memory gets more of them.
@@ -136,7 +136,7 @@ class TilingPlanner {
   }
 
   Index count_tiles(const Candidate& tiling) const {
-    const Index across = polybench::ceil_div(work_.cols, tiling.cols);
+    const Index across = tiles_across(tiling);
     if (!work_.lower_only) return polybench::ceil_div(work_.rows, tiling.rows) * across;
     Index count = 0;
     for (Index row = 0; row < work_.rows; row += tiling.rows)
